@@ -1,0 +1,8 @@
+export const ExitCode = {
+  passed: 0,
+  failed: 1,
+  /** izri could not do the job, which a gate must be able to tell from a bad change. */
+  cannotRun: 2,
+} as const;
+
+export type ExitCode = (typeof ExitCode)[keyof typeof ExitCode];

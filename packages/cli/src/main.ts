@@ -1,0 +1,22 @@
+import { IzriError } from '@izri/engine';
+import { printable } from '@izri/engine/internal';
+import { CommanderError } from 'commander';
+import { ExitCode } from './exit-code.ts';
+import { run } from './program.ts';
+
+// A reader that stops early, as `head` does, is no fault. The exit code still tells the verdict.
+process.stdout.on('error', () => undefined);
+
+const code = await run(process.argv.slice(2)).catch(explainFailure);
+// A connection that outlived the registry's deadline must not keep the process alive.
+process.stdout.write('', () => process.exit(code));
+
+function explainFailure(error: unknown): ExitCode {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? ExitCode.passed : ExitCode.cannotRun;
+  const isUsers = error instanceof IzriError;
+  const detail = error instanceof Error ? (error.stack ?? error.message) : String(error);
+  process.stderr.write(
+    isUsers ? `izri: ${printable(error.message)}\n` : `izri: crashed, which is a bug in izri.\n${detail}\n`,
+  );
+  return ExitCode.cannotRun;
+}

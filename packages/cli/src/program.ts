@@ -1,0 +1,62 @@
+import { REPORT_FORMATS, VERSION } from '@izri/engine';
+import { printable } from '@izri/engine/internal';
+import { Command, Option } from 'commander';
+import { type CheckFlags, runCheck } from './commands/check.ts';
+import { runExplain } from './commands/explain.ts';
+import { ExitCode } from './exit-code.ts';
+
+export async function run(args: readonly string[]): Promise<ExitCode> {
+  let code: ExitCode = ExitCode.passed;
+  const program = new Command('izri')
+    .description('Checks whether what a change says about itself is true.')
+    .version(VERSION)
+    .exitOverride()
+    .configureOutput({
+      outputError: (text, write) => {
+        write(
+          `izri: ${printable(
+            text
+              .replace(/^error: /, '')
+              .trim()
+              .replaceAll('\n', ' '),
+          )}\n`,
+        );
+      },
+    });
+
+  program
+    .command('check')
+    .description('find what a change refers to that does not exist')
+    .argument('[paths...]', 'report only on these files and folders')
+    .option(
+      '--base <ref>',
+      "compare with the merge base of this ref (default: the pull request's base, or the default branch)",
+    )
+    .option('--head <ref>', "judge this commit from git's objects (default: the working tree)")
+    .option('--staged', 'judge the index')
+    .option('--all', 'judge every line, not a change; needs no git')
+    .addOption(
+      new Option('--format <format>', 'how to write the report')
+        .choices(['pretty', ...REPORT_FORMATS])
+        .default('pretty'),
+    )
+    .option('--output <file>', 'write the report to a file, not to stdout')
+    .addOption(
+      new Option('--fail-on <severity>', 'also exit 1 on findings of this severity or above').choices(['warn', 'info']),
+    )
+    .option('--show-unchecked', 'in the pretty format, list what could not be checked')
+    .option('--offline', 'contact no registry; cached answers still count')
+    .option('--no-cache', 'use no stored parse results')
+    .action(async (paths: string[], flags: CheckFlags) => {
+      code = await runCheck(paths, flags);
+    });
+
+  program
+    .command('explain')
+    .description("print a category's manual page, or list the categories")
+    .argument('[category]', 'for example export_missing')
+    .action(runExplain);
+
+  await program.parseAsync(args, { from: 'user' });
+  return code;
+}

@@ -1,0 +1,49 @@
+import { nearest } from '../common/nearest.ts';
+import { folderOf, isDeclarationFile } from '../common/paths.ts';
+import { listOf } from '../common/text.ts';
+import type { ModuleReference } from '../modules/facts.ts';
+import type { UndeclaredResolution } from '../modules/resolve/resolution.ts';
+import { usedOnlyAsTypes } from '../modules/syntax/type-uses.ts';
+import { typesPackageOf } from '../project/manifests.ts';
+import { didYouMean } from './observation.ts';
+import type { SourceFile } from './source-file.ts';
+
+export function checkDependencyUndeclared(
+  file: SourceFile,
+  reference: ModuleReference,
+  resolution: UndeclaredResolution,
+): void {
+  const { name, manifests, hasTypes } = resolution;
+  const { specifier, start, end, statementStart } = reference;
+  if (hasTypes && isErased(file, reference)) return;
+
+  const declared = file.project.manifests
+    .above(folderOf(file.path))
+    .flatMap(({ dependencies }) => [...dependencies.keys()]);
+  const meant = nearest(name, declared);
+  const suggestion = meant && meant + specifier.slice(name.length);
+  const elsewhere = file.project.manifests.all().filter(({ dependencies }) => dependencies.has(name));
+  const asides = [
+    hasTypes ? `; ${typesPackageOf(name)} gives only its types` : '',
+    elsewhere.length > 0
+      ? `; it is in ${listOf(elsewhere.map(({ path }) => path).sort(), 2)}, not above this file`
+      : '',
+  ];
+  file.observations.push({
+    category: 'dependency_undeclared',
+    subject: specifier,
+    message: `'${name}' is not declared in ${manifests[0] ?? 'package.json'}${manifests.length > 1 ? ' or any package.json above it' : ''}.${didYouMean(suggestion)}`,
+    evidence: {
+      tool: 'package-manifest',
+      observed: `no dependency field of ${listOf(manifests)} lists ${name}${asides.join('')}`,
+    },
+    suggestion,
+    start,
+    end,
+    statementStart,
+  });
+}
+
+function isErased({ path, text }: SourceFile, { typeOnly, valueBindings }: ModuleReference): boolean {
+  return typeOnly || isDeclarationFile(path) || usedOnlyAsTypes(path, text, valueBindings);
+}

@@ -1,0 +1,89 @@
+import { nearest } from '../common/nearest.ts';
+import { folderOf, isDeclarationFile } from '../common/paths.ts';
+import { listOf } from '../common/text.ts';
+import type { ImportedName, ModuleReference } from '../modules/facts.ts';
+import type { FileResolution } from '../modules/resolve/resolution.ts';
+import { didYouMean } from './observation.ts';
+import { isExpectedToFail, type SourceFile } from './source-file.ts';
+
+export function checkExportMissing(file: SourceFile, reference: ModuleReference, resolution: FileResolution): void {
+  const lacking = (names: readonly ImportedName[], targets: readonly string[]): ImportedName[] =>
+    names.filter(({ name }) => !targets.some((target) => file.exports.has(target, name)));
+  const suspects = lacking(reference.names, resolution.files);
+  if (suspects.length === 0) return;
+
+  const targets = resolution.files.flatMap((target) => [
+    target,
+    ...file.resolver.locator.companionsOf(target, file.path),
+  ]);
+  for (const imported of lacking(suspects, targets)) {
+    // Whatever a loader makes of a file, it has a default export.
+    if (resolution.opaque && imported.name === 'default') continue;
+    const reason = resolution.opaque ?? whyUnknown(file, reference, imported, targets);
+    if (reason) file.refusals.push({ start: imported.start, subject: imported.name, reason });
+    else report(file, reference, imported, targets);
+  }
+}
+
+function whyUnknown(
+  file: SourceFile,
+  reference: ModuleReference,
+  { name, start }: ImportedName,
+  targets: readonly string[],
+): string | undefined {
+  const open = targets.map((target) => file.exports.listOf(target).open).find(Boolean);
+  if (open) return open;
+  if (isExpectedToFail(file, start)) return 'a comment expects it not to exist';
+  if (/^__(esModule|RewireAPI__|Rewire__|[gs]et__)$/.test(name)) return 'a compiler adds the name';
+  if (/^['"]\s*(with|assert)\s*\{/.test(file.text.slice(reference.end, reference.end + 40)))
+    return 'an import attribute changes how it is loaded';
+  // TypeScript compiles a .cts file to CommonJS, and worker loaders wrap a script in a constructor.
+  if (name === 'default' && targets.some((target) => /\.cts$|\.worker\.\w+$/.test(target)))
+    return 'the build may add a default export';
+
+  const rewriter = file.project
+    .frameworksAbove(folderOf(file.path))
+    .find(({ rewrites }) => targets.some((target) => rewrites?.test(target)));
+  if (rewriter) return `${rewriter.name} rewrites the module`;
+  const { declared, augmented } = file.project.moduleDeclarations();
+  const own = file.facts.augmentedModules.map((specifier) => ({ file: file.path, specifier }));
+  const augmentation = [...own, ...augmented, ...declared].find((declaration) => {
+    const target = file.resolver.resolve(declaration.specifier, declaration.file);
+    const mentionsName = file.project.tree
+      .read(declaration.file)
+      ?.match(
+        new RegExp(`(interface|type|const|let|var|function|class|enum|namespace)\\s+${name.replace(/\W/g, '.')}\\b`),
+      );
+    return mentionsName && target.kind === 'file' && target.files.some((one) => targets.includes(one));
+  });
+  return augmentation && `${augmentation.file} adds to the module`;
+}
+
+function report(
+  file: SourceFile,
+  reference: ModuleReference,
+  { name, start, end }: ImportedName,
+  targets: readonly string[],
+): void {
+  const target = targets.find((one) => !isDeclarationFile(one)) ?? targets[0] ?? '';
+  const exported = [...new Set(targets.flatMap((one) => [...file.exports.listOf(one).names]))].sort();
+  const named = exported.filter((one) => one !== 'default');
+  const written = file.text.slice(start, end);
+  const suggestion = name === 'default' ? undefined : nearest(name, named);
+
+  let message = `${target} does not export '${name}'.${didYouMean(suggestion)}`;
+  if (name === 'default') {
+    message = `${target} has no default export.${named.includes(written) ? ` Did you mean { ${written} }?` : ''}`;
+  } else if (!suggestion && named.length === 0 && exported.length > 0) message += ' It has only a default export.';
+  file.observations.push({
+    category: 'export_missing',
+    subject: name,
+    within: reference.specifier,
+    message,
+    evidence: { tool: 'typescript-resolver', observed: `${target} exports ${listOf(exported) || 'nothing'}` },
+    suggestion,
+    start,
+    end,
+    statementStart: reference.statementStart,
+  });
+}

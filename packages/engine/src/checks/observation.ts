@@ -1,0 +1,37 @@
+import type { Span } from '../common/text.ts';
+import type { Category } from '../report/categories.ts';
+import type { Evidence } from '../report/report.ts';
+
+/** Something that a check saw to be absent. The config, ignore comments and the change decide whether it is reported. */
+export interface Observation extends Span {
+  readonly category: Category;
+  readonly subject: string;
+  readonly message: string;
+  readonly evidence: Evidence;
+  readonly suggestion?: string;
+  /** The module that the subject was expected in, which tells two like-named subjects apart. */
+  readonly within?: string;
+  /** Where the enclosing statement starts. A comment above that line covers the observation too. */
+  readonly statementStart?: number;
+}
+
+/** Something that a check could not decide. Without a start, it concerns the whole file. */
+export interface Refusal {
+  readonly start?: number;
+  readonly subject: string;
+  readonly reason: string;
+}
+
+export interface Outcome {
+  readonly observations: Observation[];
+  readonly refusals: Refusal[];
+}
+
+export function didYouMean(suggestion: string | undefined): string {
+  return suggestion === undefined ? '' : ` Did you mean '${suggestion}'?`;
+}
+
+/** The same for one fault wherever its line moves. */
+export function identityOf({ category, subject, within = '' }: Observation): string {
+  return `${category}\0${subject}\0${within}`;
+}

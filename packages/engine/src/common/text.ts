@@ -1,0 +1,73 @@
+/** Offsets in UTF-16 code units, into text that has no byte-order mark. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Decodes a file as editors save it: UTF-8 or, by its byte-order mark, UTF-16. */
+export function decode(bytes: Buffer): string {
+  const whole = bytes.length - (bytes.length % 2);
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString('utf16le', 2, whole);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return Buffer.from(bytes.subarray(2, whole)).swap16().toString('utf16le');
+  return withoutBom(bytes.toString('utf8'));
+}
+
+export function withoutBom(text: string): string {
+  return text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
+}
+
+const LINE_BREAK = /\r\n?|\n/g;
+
+export function splitLines(text: string): string[] {
+  return text.split(LINE_BREAK);
+}
+
+/** Converts offsets to 1-based lines and columns. */
+export class LineMap {
+  private readonly starts = [0];
+
+  constructor(private readonly text: string) {
+    for (const match of text.matchAll(LINE_BREAK)) this.starts.push(match.index + match[0].length);
+  }
+
+  positionOf(offset: number): { line: number; column: number } {
+    let low = 0;
+    let high = this.starts.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((this.starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - (this.starts[low] ?? 0) + 1 };
+  }
+
+  /** The text of a line without its line break, or '' when there is no such line. */
+  line(number: number): string {
+    const start = this.starts[number - 1];
+    return start === undefined ? '' : this.text.slice(start, this.starts[number]).replace(/[\r\n]+$/, '');
+  }
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** A comma-separated list that stays short however many items there are. */
+export function listOf(items: readonly string[], most = 12): string {
+  const shown = items.slice(0, most).join(', ');
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+/** Matches names against patterns in which `*` stands for any run of characters. */
+export function wildcardMatcher(patterns: readonly string[]): (name: string) => boolean {
+  const exact = new Set(patterns);
+  const wild = patterns.filter((pattern) => pattern.includes('*'));
+  if (wild.length === 0) return (name) => exact.has(name);
+  const source = wild.map((pattern) => pattern.split(/\*+/).map(escapeRegExp).join('.*')).join('|');
+  const expression = new RegExp(`^(?:${source})$`);
+  return (name) => exact.has(name) || expression.test(name);
+}

@@ -1,0 +1,73 @@
+import { type Document, isMap, isNode, isScalar, parseDocument } from 'yaml';
+import { asRecord, asStrings } from '../common/collections.ts';
+import { describeError, IzriError } from '../common/errors.ts';
+import { LineMap } from '../common/text.ts';
+import type { Category, Severity, SignalName } from '../report/categories.ts';
+import type { Tree } from '../tree/tree.ts';
+import { CONFIG_PATH, CONFIG_SCHEMA, DEFAULT_WEIGHTS } from './schema.ts';
+import { firstViolation, type KeyPath } from './validate.ts';
+
+export interface Config {
+  readonly ignore: readonly string[];
+  readonly rules: Readonly<Partial<Record<Category, Severity | 'off'>>>;
+  readonly references: {
+    readonly modules: readonly string[];
+    readonly aliases: Readonly<Record<string, string>>;
+    readonly env: readonly string[];
+  };
+  readonly weights: Readonly<Record<SignalName, number>>;
+}
+
+export function readConfig(tree: Tree): Config {
+  if (tree.isFile(CONFIG_PATH)) {
+    const text = tree.readOrExplain(CONFIG_PATH);
+    if (typeof text !== 'string') throw new IzriError(`${CONFIG_PATH} ${text.reason}.`);
+    return withDefaults(parse(text));
+  }
+  if (tree.isFile('.izri/config.yaml'))
+    throw new IzriError(`.izri/config.yaml is not read. Rename it to ${CONFIG_PATH}.`);
+  return withDefaults({});
+}
+
+function parse(text: string): Record<string, unknown> {
+  const refuse = (offset: number, message: string): IzriError =>
+    new IzriError(`${CONFIG_PATH}:${new LineMap(text).positionOf(offset).line}: ${message}`);
+  const document = parseDocument(text, { prettyErrors: false, logLevel: 'silent' });
+  const [error] = [...document.errors, ...document.warnings];
+  const quoteAdvice = 'A pattern that starts with * or ! needs quotes.';
+  if (error) throw refuse(error.pos[0], `${error.message}.${/ALIAS|TAG/.test(error.code) ? ` ${quoteAdvice}` : ''}`);
+
+  let value: unknown;
+  try {
+    value = document.toJS();
+  } catch (cause) {
+    throw new IzriError(`${CONFIG_PATH}: ${describeError(cause)}. ${quoteAdvice}`, { cause });
+  }
+  const violation = firstViolation(value, CONFIG_SCHEMA);
+  if (violation) throw refuse(offsetOf(document, violation.at), violation.message);
+  return asRecord(value);
+}
+
+function offsetOf(document: Document, at: KeyPath): number {
+  const parent = document.getIn(at.slice(0, -1), true);
+  const pair = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === at.at(-1))
+    : undefined;
+  const node = pair?.key ?? document.getIn(at, true);
+  return (isNode(node) ? node.range?.[0] : undefined) ?? 0;
+}
+
+/** The casts are safe because the value has passed the schema. */
+function withDefaults(value: Record<string, unknown>): Config {
+  const references = asRecord(value.references);
+  return {
+    ignore: asStrings(value.ignore),
+    rules: asRecord(value.rules),
+    references: {
+      modules: asStrings(references.modules),
+      aliases: asRecord(references.aliases) as Record<string, string>,
+      env: asStrings(references.env),
+    },
+    weights: { ...DEFAULT_WEIGHTS, ...asRecord(asRecord(value.policy).weights) },
+  };
+}

@@ -1,0 +1,75 @@
+import { CATEGORIES } from '../report/categories.ts';
+
+export const CONFIG_PATH = '.izri/config.yml';
+
+/** The part of JSON Schema that the config uses. */
+export interface Schema {
+  readonly description?: string;
+  readonly type?: 'object' | 'array' | 'string' | 'number' | 'integer' | 'boolean';
+  readonly enum?: readonly string[];
+  readonly default?: unknown;
+  readonly minimum?: number;
+  readonly maximum?: number;
+  readonly minLength?: number;
+  readonly items?: Schema;
+  readonly properties?: Readonly<Record<string, Schema>>;
+  readonly additionalProperties?: Schema | false;
+}
+
+export const DEFAULT_WEIGHTS = { hallucination: 0.4, tests: 0.36 };
+
+const text: Schema = { type: 'string', minLength: 1 };
+
+function section(description: string, properties: Record<string, Schema>): Schema {
+  return { description, type: 'object', properties, additionalProperties: false };
+}
+
+function list(description: string): Schema {
+  return { description, type: 'array', items: text };
+}
+
+/** Validates the config, and ships as config.schema.json for editors. */
+export const CONFIG_SCHEMA: Schema & { readonly $schema: string; readonly title: string } = {
+  $schema: 'http://json-schema.org/draft-07/schema#',
+  title: CONFIG_PATH,
+  ...section('Settings for izri. Every key is optional.', {
+    ignore: list('Paths that are not checked, written as in .gitignore. A leading ! brings a path back.'),
+    rules: section(
+      'The severity of each category. An error blocks.',
+      Object.fromEntries(
+        Object.entries(CATEGORIES).map(([name, { summary, severity }]) => [
+          name,
+          { description: summary, enum: ['off', 'info', 'warn', 'error'], default: severity },
+        ]),
+      ),
+    ),
+    references: section('Things that exist although the repository does not show it.', {
+      modules: list('Modules that a host or build step supplies, with their subpaths. * is a wildcard.'),
+      aliases: {
+        description: "Import aliases, each with its path from the repository's root.",
+        type: 'object',
+        additionalProperties: text,
+      },
+      env: list('Environment variables that are set elsewhere. * is a wildcard.'),
+    }),
+    tests: section('Where test evidence comes from. izri check does not use it.', {
+      evidence: { enum: ['ci_upload', 'runner', 'none'] },
+      grace_hours: { type: 'number', minimum: 0 },
+    }),
+    verify: section('Limits for running tests. izri check does not use them.', {
+      max_test_files: { type: 'integer', minimum: 1 },
+      timeout_seconds: { type: 'number', minimum: 1 },
+    }),
+    policy: section('How signals become a score and a verdict.', {
+      weights: section("Each signal's weight in the score.", {
+        hallucination: { type: 'number', minimum: 0, default: DEFAULT_WEIGHTS.hallucination },
+        tests: { type: 'number', minimum: 0, default: DEFAULT_WEIGHTS.tests },
+      }),
+      block: section('Test outcomes that fail the verdict. izri check does not use them.', {
+        zero_tests: { type: 'boolean' },
+        untrusted_evidence: { type: 'boolean' },
+        diff_coverage_below: { type: 'number', minimum: 0, maximum: 100 },
+      }),
+    }),
+  }),
+};

@@ -1,0 +1,65 @@
+import { memoize } from '../common/collections.ts';
+import { parseJsonObject } from '../common/json.ts';
+import { isSourceFile } from '../common/paths.ts';
+import type { Project } from '../project/project.ts';
+import type { Exports } from './facts.ts';
+import type { Resolver } from './resolve/resolver.ts';
+
+export interface ExportList {
+  readonly names: ReadonlySet<string>;
+  /** Why there may be more. */
+  readonly open: string | undefined;
+}
+
+/** What first-party modules export, with `export *` followed. It holds for one state of the sources. */
+export class ExportIndex {
+  constructor(
+    private readonly project: Project,
+    private readonly resolver: Resolver,
+  ) {}
+
+  /** Follows no `export *` when the file has the name itself, which it usually does. */
+  has(file: string, name: string): boolean {
+    return this.own(file).names.has(name) || this.listOf(file).names.has(name);
+  }
+
+  readonly listOf = memoize((file: string): ExportList => {
+    const names = new Set<string>();
+    let open: string | undefined;
+    const reached = new Set([file]);
+    for (const current of reached) {
+      const own = this.own(current);
+      for (const name of own.names) if (name !== 'default' || current === file) names.add(name);
+      if (own.open) open ??= `the exports of ${current} cannot be listed: ${own.open}`;
+      const onward = this.starTargets(current);
+      open ??= onward.open;
+      for (const target of onward.files) reached.add(target);
+    }
+    return { names, open };
+  });
+
+  private readonly starTargets = memoize((file: string): { files: string[]; open?: string } => {
+    const files: string[] = [];
+    let open: string | undefined;
+    for (const specifier of this.own(file).stars) {
+      const resolution = this.resolver.resolve(specifier, file);
+      if (resolution.kind === 'file') files.push(...resolution.files);
+      if (resolution.kind !== 'file' || resolution.opaque)
+        open ??= `${file} passes on everything from '${specifier}', whose exports are not known`;
+    }
+    const all = [...files, ...files.flatMap((target) => this.resolver.locator.companionsOf(target, file))];
+    this.project.tree.prefetch(all);
+    return { files: all, open };
+  });
+
+  /** A file's exports without those that it passes on. */
+  readonly own = memoize((file: string): Exports => {
+    const { tree, facts } = this.project;
+    if (!isSourceFile(file)) {
+      const keys = file.endsWith('.json') ? Object.keys(parseJsonObject(tree.read(file) ?? '').value) : [];
+      return { names: new Set(['default', ...keys]), stars: [], open: 'it is not a script' };
+    }
+    const parsed = facts.get(tree, file, 'exports');
+    return 'reason' in parsed ? { names: new Set(), stars: [], open: `it ${parsed.reason}` } : parsed.exports;
+  });
+}

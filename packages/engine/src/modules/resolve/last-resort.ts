@@ -1,0 +1,73 @@
+// What is left to ask about a bare name that no alias, workspace or manifest accounts for.
+import { childPath, folderOf, foldersUpFrom, joinPath } from '../../common/paths.ts';
+import { wildcardMatcher } from '../../common/text.ts';
+import { RUNTIME_MODULES } from '../../project/frameworks.ts';
+import { parsePackageSpecifier } from '../../project/manifests.ts';
+import type { Project } from '../../project/project.ts';
+import type { Locator } from './locator.ts';
+
+const USUAL_SOURCE_ROOTS = ['.', 'src', 'app', 'lib', 'packages'];
+const isRuntimeModule = wildcardMatcher(RUNTIME_MODULES);
+
+/** What provides a module that has neither a file nor a package. */
+export function supplierOf(project: Project, specifier: string, importer: string): string | undefined {
+  const folder = folderOf(importer);
+  if (isRuntimeModule(specifier)) return 'the runtime';
+  const framework = project.frameworksAbove(folder).find((candidate) => candidate.suppliesModule(specifier));
+  if (framework) return framework.name;
+
+  const isMapped = (name: string): boolean =>
+    specifier === name || specifier.startsWith(name.endsWith('/') ? name : `${name}/`);
+  const importMap = project.toolConfigs.importMapsAbove(folder).find(({ names }) => names.some(isMapped));
+  if (importMap) return `the import map in ${importMap.file}`;
+
+  const name = parsePackageSpecifier(specifier)?.name;
+  if (name && foldersUpFrom(folder).some((above) => project.tree.isFolder(childPath(above, `node_modules/${name}`)))) {
+    return 'a committed node_modules folder';
+  }
+  // `*.css` gives types to files that exist. Only a pattern with a name of its own, like `icons/*`, makes modules.
+  const ambient = project
+    .moduleDeclarations()
+    .declared.find(({ specifier: pattern }) => !pattern.startsWith('*') && wildcardMatcher([pattern])(specifier));
+  return ambient && `the module declaration in ${ambient.file}`;
+}
+
+/** Why izri cannot say that nothing provides a name. */
+export function whyNameIsUnknown(
+  project: Project,
+  locator: Locator,
+  specifier: string,
+  importer: string,
+): string | undefined {
+  const folder = folderOf(importer);
+  const manifests = project.manifests.above(folder);
+  const broken = manifests.find(({ problem }) => problem);
+  if (broken) return `${broken.path} ${broken.problem ?? ''}`;
+  if (manifests.length === 0) return 'there is no package.json at or above the file';
+
+  const name = parsePackageSpecifier(specifier)?.name;
+  const head = specifier.split('/', 1)[0] ?? '';
+  const spellings = name ? [specifier, name] : [specifier, head, `${head}/`];
+  const configs = project.toolConfigs.above(folder).filter(({ file }) => file !== importer);
+  const mention = configs.find(({ mentions }) => spellings.some((spelling) => mentions.has(spelling)));
+  if (mention) return `${mention.file} names it, and may provide it`;
+
+  const toolGap = configs.find(({ gap }) => gap)?.gap;
+  const tsconfigGap = project.tsconfigs
+    .governing(importer)
+    .find(({ gap, paths }) => gap && (!paths || gap.includes('JSON')))?.gap;
+  const gap = toolGap ?? tsconfigGap;
+  if (!gap) return undefined;
+  const roots = manifests.flatMap((manifest) => USUAL_SOURCE_ROOTS.map((root) => joinPath(manifest.folder, root)));
+  const isAliasShaped =
+    !name || /[A-Z]/.test(name) || roots.some((root) => namesCodeIn(root, specifier, project, locator));
+  return isAliasShaped ? `it may be an alias: ${gap}` : undefined;
+}
+
+/** Whether `@stores/cart` could stand for the root's `stores/…`, or `@app/cart` for its `cart`. */
+function namesCodeIn(root: string, specifier: string, { tree }: Project, locator: Locator): boolean {
+  const [head = '', ...rest] = specifier.split('/');
+  const named = joinPath(root, head.replace(/^@/, ''));
+  if (tree.isFolder(named) || locator.find(named) !== undefined) return true;
+  return rest.length > 0 && locator.find(joinPath(root, ...rest)) !== undefined;
+}

@@ -1,0 +1,100 @@
+import { memoize, unique } from '../../common/collections.ts';
+import { childPath, folderOf, isSourceFile, nameOf, withoutScriptExtension } from '../../common/paths.ts';
+import type { Project } from '../../project/project.ts';
+import { whyMissingIsUnknown } from './missing-path.ts';
+import { type Resolution, unknown } from './resolution.ts';
+import { resolveWithTypeScript } from './typescript.ts';
+
+/** Extensions that Node or a bundler adds and TypeScript does not. */
+const BUNDLER_EXTENSIONS = [
+  '.mjs',
+  '.mts',
+  '.cjs',
+  '.cts',
+  '.json',
+  '.vue',
+  '.svelte',
+  '.node',
+  '.coffee',
+  '.gjs',
+  '.gts',
+  '.js.flow',
+];
+const IMAGE_DENSITIES = ['@1x', '@1.5x', '@2x', '@3x', '@4x'];
+
+/** Turns a path, as an import writes it, into the file that it stands for. */
+export class Locator {
+  constructor(private readonly project: Project) {}
+
+  /** The file at a path under the rules that hold in every project. A final slash asks for a folder's entry point. */
+  readonly find = memoize((path: string): string | undefined => {
+    const { tree } = this.project;
+    // TypeScript knows nothing of assets, and would take `a.css` for the `a.css.ts` beside it.
+    if (!isSourceFile(path) && tree.isFile(path)) return tree.realPath(path);
+    return resolveWithTypeScript(tree, path) ?? this.withEndings(path, ['', ...BUNDLER_EXTENSIONS])[0];
+  });
+
+  /** Tries each path in turn, and says whether finding none of them means that the module is absent. */
+  resolve(paths: readonly string[], importer: string, via?: string): Resolution {
+    for (const path of paths) {
+      const file = this.find(path);
+      const files = file === undefined ? this.variants(path, importer) : [file];
+      if (files.length > 0) return { kind: 'file', files, via };
+    }
+    if (paths.some((path) => /(^|\/)node_modules(\/|$)/.test(path)))
+      return { kind: 'supplied', by: 'an installed package' };
+    for (const path of paths) {
+      const reason = whyMissingIsUnknown(this.project, path.replace(/\/$/, ''), importer);
+      if (reason) return unknown(reason);
+    }
+    return { kind: 'no-file', tried: paths, via };
+  }
+
+  /** The other files that the same import may load: a declaration file's script, platform variants, a manual mock. */
+  companionsOf(file: string, importer: string): string[] {
+    const { tree } = this.project;
+    const stem = withoutScriptExtension(file);
+    if (stem === file) return [];
+    const stems = [stem, ...this.suffixesFor(importer).map((suffix) => stem + suffix)];
+    const isTest = /\b(jest|vi)\.(mock|doMock)\(/.test(tree.read(importer) ?? '');
+    if (isTest) stems.push(childPath(folderOf(stem), `__mocks__/${nameOf(stem)}`));
+    const scripts = unique(stems.map(folderOf))
+      .flatMap((folder) => tree.list(folder).map((name) => childPath(folder, name)))
+      .filter((path) => stems.includes(withoutScriptExtension(path.replace(/\.flow$/, ''))) && tree.isFile(path));
+    return scripts.filter((path) => path !== file);
+  }
+
+  /** Files that match only under the importer's own settings: `moduleSuffixes`, platforms, a bundler's extensions. */
+  private variants(path: string, importer: string): string[] {
+    const { tree, toolConfigs } = this.project;
+    const suffixes = this.suffixesFor(importer);
+    const [, stem = path, extension = ''] = /^(.*)(\.\w+)$/.exec(path) ?? [];
+    return unique([
+      ...suffixes.flatMap((suffix) => resolveWithTypeScript(tree, path, [suffix]) ?? []),
+      ...(suffixes.length > 0 ? [...IMAGE_DENSITIES, ...suffixes] : [])
+        .map((mark) => stem + mark + extension)
+        .filter((file) => tree.isFile(file)),
+      ...this.withEndings(
+        path,
+        toolConfigs.above(folderOf(importer)).flatMap(({ extensions }) => extensions),
+      ),
+    ]);
+  }
+
+  private suffixesFor(importer: string): string[] {
+    return unique([
+      ...this.project.tsconfigs.governing(importer).flatMap(({ moduleSuffixes }) => moduleSuffixes ?? []),
+      ...this.project.frameworksAbove(folderOf(importer)).flatMap(({ suffixes }) => suffixes ?? []),
+    ]).filter(Boolean);
+  }
+
+  private withEndings(path: string, endings: readonly string[]): string[] {
+    const { tree } = this.project;
+    const index = childPath(path.replace(/\/$/, ''), 'index');
+    const files = [
+      ...endings.map((ending) => path + ending),
+      ...endings.filter(Boolean).map((ending) => index + ending),
+    ];
+    return files.filter((file) => tree.isFile(file)).map((file) => tree.realPath(file));
+  }
+}

@@ -1,0 +1,101 @@
+import { asRecord, asStrings } from '../../common/collections.ts';
+import {
+  childPath,
+  folderOf,
+  foldersUpFrom,
+  isWithin,
+  nameOf,
+  relativePath,
+  withoutScriptExtension,
+} from '../../common/paths.ts';
+import { escapeRegExp } from '../../common/text.ts';
+import type { Project } from '../../project/project.ts';
+import type { Tree } from '../../tree/tree.ts';
+
+const SOURCE_ENDINGS = ['.ts', '.tsx', '.json', '/index.ts'];
+const COMPILED_ENDINGS = ['.js', '.mjs', '.cjs', '.jsx', '.d.ts', '/index.js'];
+export const BUILD_FOLDER = /^(dist|build|out|lib|es|esm|cjs|umd|pkg|types|\.output)([.-].+)?$/;
+
+/** Why a path that is not in the tree may still exist when the code runs. Nothing means that it is absent. */
+export function whyMissingIsUnknown(project: Project, path: string, importer: string): string | undefined {
+  const destination = project.tree.follow(path);
+  if ('unknown' in destination) return `the path ${destination.unknown}`;
+  if (isIgnored(project, destination.path, importer)) return 'git ignores the path, so a build step may write it';
+
+  const folders = [folderOf(importer), folderOf(path)];
+  const generator = folders
+    .flatMap((folder) => project.frameworksAbove(folder))
+    .find(({ generates }) => generates?.test(path));
+  if (generator) return `${generator.name} generates the path`;
+  if (hasTemplate(project.tree, path)) return 'the file is made from a template beside it';
+  return whyBuildOutput(project, path);
+}
+
+function isIgnored({ tree, isGitIgnored }: Project, path: string, importer: string): boolean {
+  const stem = withoutScriptExtension(path);
+  // A project that compiles in place ignores every `.js` file. That says nothing about a missing source.
+  const ignoresAll = (ending: string): boolean => isGitIgnored(childPath(folderOf(importer), `any-name${ending}`));
+  const ownEnding = path.slice(stem.length);
+  const candidates = [
+    ...(COMPILED_ENDINGS.includes(ownEnding) && ignoresAll(ownEnding) ? [] : [path]),
+    ...[...SOURCE_ENDINGS, ...COMPILED_ENDINGS.filter((ending) => !ignoresAll(ending))].map((ending) => stem + ending),
+  ];
+  if (candidates.some(isGitIgnored)) return true;
+  // The user's own exclude files are not in the tree, but what they hide is on the disk. A disk that ignores letter
+  // case would also answer for a tracked file that is spelled differently.
+  return candidates.some((candidate) => tree.storage.holdsUnlisted?.(candidate) && !inOtherCase(tree, candidate));
+}
+
+/** The path with each folder and file name in the letter case that the tree has, if it has them all. */
+export function inOtherCase(tree: Tree, path: string): string | undefined {
+  let found = '';
+  for (const step of path.split('/')) {
+    const names = tree.list(found);
+    const name = names.includes(step)
+      ? step
+      : names.find((candidate) => candidate.toLowerCase() === step.toLowerCase());
+    if (name === undefined) return undefined;
+    found = childPath(found, name);
+  }
+  return found;
+}
+
+/** `config.example.js` stands for a `config.js` that each developer makes. */
+function hasTemplate(tree: Tree, path: string): boolean {
+  const stem = escapeRegExp(nameOf(path).replace(/\.([cm]?[jt]sx?|json)$/, ''));
+  const template = new RegExp(`^${stem}(\\.\\w+)?[._-](example|sample|template|tmpl|dist|in)(\\.\\w+)?$`);
+  return tree.list(folderOf(path)).some((name) => template.test(name));
+}
+
+function whyBuildOutput({ tree, manifests, tsconfigs }: Project, path: string): string | undefined {
+  const absentFolder = foldersUpFrom(path).findLast((folder) => !tree.isFolder(folder)) ?? path;
+  const owner = manifests.above(folderOf(absentFolder))[0];
+  if (!owner) return undefined;
+  const scripts = Object.entries(asRecord(owner.json.scripts));
+
+  const isOutDir = tsconfigs
+    .in(owner.folder)
+    .some(({ outDir }) => outDir && !tree.isFolder(outDir) && isWithin(outDir, path));
+  const looksBuilt = folderOf(absentFolder) === owner.folder && BUILD_FOLDER.test(nameOf(absentFolder));
+  // `lib` and `types` are as often source folders, so they count only where the manifest publishes from them.
+  const published = JSON.stringify([
+    owner.json.main,
+    owner.json.module,
+    owner.json.types,
+    owner.json.exports,
+    owner.json.files,
+  ]);
+  const isOutputName =
+    !/^(lib|types)$/.test(nameOf(absentFolder)) || new RegExp(`"(\\./)?${nameOf(absentFolder)}[/"]`).test(published);
+  if (isOutDir || (looksBuilt && isOutputName && scripts.some(([name]) => /build|compile|bundle|prepare/.test(name)))) {
+    return `${absentFolder} is build output that has not been built`;
+  }
+
+  const local = escapeRegExp(withoutScriptExtension(relativePath(owner.folder, absentFolder)));
+  const writesIt = new RegExp(
+    `(>|\\s-o|\\s-d|--out[\\w-]*|--dest[\\w-]*|--target)[\\s=]*["']?(\\./)?${local}(?![\\w-])`,
+    'i',
+  );
+  const writer = scripts.find(([, command]) => asStrings(command).some((text) => writesIt.test(text)));
+  return writer && `the '${writer[0]}' script in ${owner.path} writes the path`;
+}

@@ -1,0 +1,222 @@
+import { builtinModules } from 'node:module';
+import { asRecord, remember } from '../../common/collections.ts';
+import { folderOf, isRelative, isWithin, joinPath, relativePath } from '../../common/paths.ts';
+import { CONFIG_PATH } from '../../config/schema.ts';
+import { type Alias, prefixAlias } from '../../project/aliases/alias.ts';
+import { type Manifest, parsePackageSpecifier, typesPackageOf } from '../../project/manifests.ts';
+import type { Project } from '../../project/project.ts';
+import { matchPaths } from '../../project/tsconfig.ts';
+import { supplierOf, whyNameIsUnknown } from './last-resort.ts';
+import { Locator } from './locator.ts';
+import { PackageMaps } from './package-maps.ts';
+import { bestOf, isAbsent, type Resolution, unknown } from './resolution.ts';
+
+const BUILTINS = new Set(builtinModules);
+const PUBLIC_FOLDERS = ['.', 'public', 'static'];
+
+/** Says where a specifier leads, from the repository's files alone. */
+export class Resolver {
+  readonly locator: Locator;
+  private readonly packageMaps: PackageMaps;
+  private readonly configuredAliases: Alias[];
+  private readonly entries = new Map<string, Resolution>();
+
+  constructor(private readonly project: Project) {
+    this.locator = new Locator(project);
+    this.packageMaps = new PackageMaps(project, this.locator);
+    this.configuredAliases = Object.entries(project.config.references.aliases).map(([name, folder]) =>
+      prefixAlias(name, [`./${folder}`], { file: CONFIG_PATH, folders: [''] }),
+    );
+  }
+
+  resolve(specifier: string, importer: string): Resolution {
+    if (this.project.isKnownModule(specifier)) return { kind: 'supplied', by: CONFIG_PATH };
+    const resolution = this.resolvePlain(specifier, importer);
+    if (resolution.kind === 'file' || !/[!?]|\w#/.test(specifier)) return resolution;
+
+    // A loader prefix, query or fragment is not part of the file's name, and changes what the module exports.
+    const plain = specifier.replace(/\?.*|(?<=\w)#.*/, '').replace(/^.*!/, '');
+    if (plain === '' || /^[^!]*\?.*!/.test(specifier)) return unknown('a loader with options makes the module');
+    const inner = this.resolvePlain(plain, importer);
+    if (inner.kind === 'file') return { ...inner, opaque: 'a loader or query transforms it' };
+    return isAbsent(resolution) ? inner : resolution;
+  }
+
+  private resolvePlain(specifier: string, importer: string): Resolution {
+    if (isRelative(specifier)) return this.resolveRelative(specifier, importer);
+    const scheme = /^([a-z][a-z\d+.-]*):/i.exec(specifier)?.[1];
+    if (scheme) return { kind: 'supplied', by: scheme === 'node' ? 'Node.js' : `whatever handles ${scheme}: modules` };
+    return this.resolveBare(specifier, importer);
+  }
+
+  private resolveRelative(specifier: string, importer: string): Resolution {
+    const namesFolder = /(^|\/)\.{0,2}$/.test(specifier);
+    const joined = joinPath(folderOf(importer), specifier.replaceAll('\\', '/'));
+    const path = namesFolder && joined !== '' ? `${joined}/` : joined;
+    const file = this.locator.find(path);
+    if (file !== undefined) return { kind: 'file', files: [file] };
+    if (specifier.includes('*')) return unknown('a bundler expands the pattern');
+
+    const merged = this.project.tsconfigs.governing(importer).flatMap(({ rootDirs = [] }) => {
+      const [own] = rootDirs.filter((root) => isWithin(root, joined)).sort((a, b) => b.length - a.length);
+      return own === undefined
+        ? []
+        : rootDirs.filter((root) => root !== own).map((root) => joinPath(root, relativePath(own, joined)));
+    });
+    // A second root is usually where generated types go. Its being ignored must not excuse every missing file.
+    const elsewhere = merged.map(this.locator.find).find((found) => found !== undefined);
+    if (elsewhere !== undefined) return { kind: 'file', files: [elsewhere], via: '"rootDirs"' };
+    return this.locator.resolve([path], importer);
+  }
+
+  /** Asks the cheapest sources first. The configs of other tools are read only for a name that nothing else explains. */
+  private resolveBare(specifier: string, importer: string): Resolution {
+    const mapped = bestOf([
+      ...this.applyAliases(this.configuredAliases, specifier, importer),
+      ...this.applyPaths(specifier, importer),
+    ]);
+    if (mapped?.kind === 'file') return mapped;
+    const packaged = specifier.startsWith('#')
+      ? this.resolveSubpathImport(specifier, importer)
+      : this.resolvePackage(specifier, importer);
+    if (packaged && !isAbsent(packaged)) return packaged;
+
+    const fromRoot = this.findUnderRoots(specifier, importer);
+    if (fromRoot?.kind === 'file') return fromRoot;
+    const aliased = bestOf(
+      [
+        mapped ?? [],
+        packaged ?? [],
+        fromRoot ?? [],
+        this.applyAliases(this.toolAliases(importer), specifier, importer),
+      ].flat(),
+    );
+    if (aliased?.kind === 'file' || aliased?.kind === 'package') return aliased;
+    const supplier = supplierOf(this.project, specifier, importer);
+    if (supplier) return { kind: 'supplied', by: supplier };
+    return aliased ?? this.resolveUnexplained(specifier, importer);
+  }
+
+  private resolveUnexplained(specifier: string, importer: string): Resolution {
+    const manifests = this.project.manifests.above(folderOf(importer));
+    if (specifier.startsWith('/')) {
+      const roots = [...manifests.map(({ folder }) => folder), ''];
+      const paths = roots.flatMap((root) => PUBLIC_FOLDERS.map((folder) => joinPath(root, folder, specifier)));
+      const file = paths.map(this.locator.find).find((found) => found !== undefined);
+      return file === undefined
+        ? unknown('a server decides what an absolute path names')
+        : { kind: 'file', files: [file], via: "the project's root" };
+    }
+    const doubt = whyNameIsUnknown(this.project, this.locator, specifier, importer);
+    if (doubt) return unknown(doubt);
+
+    const name = parsePackageSpecifier(specifier)?.name;
+    if (name !== undefined) {
+      const hasTypes = manifests.some(({ dependencies }) => dependencies.has(typesPackageOf(name)));
+      return { kind: 'undeclared', name, manifests: manifests.map(({ path }) => path), hasTypes };
+    }
+    if (!specifier.startsWith('#'))
+      return { kind: 'no-file', tried: [], cause: 'it is not a package name, and no config defines it as an alias' };
+    const owner = manifests[0];
+    const cause = `"imports" in ${owner?.path ?? 'package.json'} has no entry for it`;
+    return { kind: 'no-file', tried: [], cause, alternatives: Object.keys(asRecord(owner?.json.imports)) };
+  }
+
+  /** Resolves a built-in, a first-party package or a declared one. Returns nothing for any other name. */
+  private resolvePackage(specifier: string, importer: string): Resolution | undefined {
+    if (BUILTINS.has(specifier)) return { kind: 'supplied', by: 'Node.js' };
+    const parsed = parsePackageSpecifier(specifier);
+    if (!parsed) return undefined;
+    const { name, subpath } = parsed;
+    const folder = folderOf(importer);
+    const manifests = this.project.manifests.above(folder);
+    const declarer = manifests.find(({ dependencies }) => dependencies.has(name));
+    const own = declarer ? undefined : manifests.find((manifest) => manifest.name === name);
+    const linked = this.project.workspaces.linkedPackage(name, folder, declarer);
+    // An application is often named after a package that it uses. Only one with entry points can mean itself.
+    const target = own && !hasEntryPoints(own) ? undefined : (own ?? linked);
+    if (target)
+      return remember(this.entries, `${target.path}\0${subpath}`, () => this.packageMaps.resolveEntry(target, subpath));
+    return declarer && { kind: 'package', name, manifest: declarer.path };
+  }
+
+  private resolveSubpathImport(specifier: string, importer: string): Resolution | undefined {
+    const owner = this.project.manifests.above(folderOf(importer)).find(({ json }) => json.imports);
+    const resolveTarget = (name: string): Resolution => this.resolveModuleTarget(name, importer);
+    return owner && this.packageMaps.resolveImport(owner, specifier, resolveTarget);
+  }
+
+  /** The package that an alias or `imports` entry swaps in. Whether that one is declared is the config's affair. */
+  private resolveModuleTarget(name: string, importer: string): Resolution {
+    return this.resolvePackage(name, importer) ?? unknown(`it is mapped to '${name}', which no package.json declares`);
+  }
+
+  private applyPaths(specifier: string, importer: string): Resolution[] {
+    return this.project.tsconfigs.governing(importer).flatMap((tsconfig) => {
+      const match = matchPaths(tsconfig, specifier);
+      if (!match || match.pattern === '*') return [];
+      return this.locator.resolve(
+        match.targets,
+        importer,
+        `"${match.pattern}" in ${tsconfig.paths?.declaredIn ?? tsconfig.path}`,
+      );
+    });
+  }
+
+  /** Looks under `baseUrl`, a catch-all `paths` entry and the source roots of other tools. */
+  private findUnderRoots(specifier: string, importer: string): Resolution | undefined {
+    const fromTsconfigs = this.project.tsconfigs.governing(importer).flatMap((tsconfig) => {
+      const match = matchPaths(tsconfig, specifier);
+      const paths = [
+        match?.pattern === '*' ? match.targets : [],
+        tsconfig.baseUrl === undefined ? [] : joinPath(tsconfig.baseUrl, specifier),
+      ];
+      return paths.flat().map((path) => ({ path, via: `the source root in ${tsconfig.path}` }));
+    });
+    const fromTools = this.toolAliases(importer)
+      .filter(({ isRoot }) => isRoot)
+      .flatMap((alias) =>
+        (alias.targets(specifier) ?? []).flatMap((target) => ('path' in target ? { ...target, via: alias.label } : [])),
+      );
+
+    const rest = specifier.length - (specifier.split('/', 1)[0] ?? '').length;
+    return bestOf(
+      [...fromTsconfigs, ...fromTools].flatMap(({ path, via }) => {
+        const resolution = this.locator.resolve([path], importer, via);
+        // Every package name is tried under a root, so a miss counts only inside a folder that is really there.
+        const startsInOwnFolder = rest > 0 && this.project.tree.isFolder(path.slice(0, -rest));
+        return resolution.kind === 'file' || resolution.kind === 'unknown' || startsInOwnFolder ? resolution : [];
+      }),
+    );
+  }
+
+  private toolAliases(importer: string): Alias[] {
+    const folder = folderOf(importer);
+    const configs = this.project.toolConfigs.above(folder);
+    const builtIn = this.project
+      .frameworksAbove(folder)
+      .flatMap(({ name, aliases = {}, aliasesMovedBy, folder: root }) => {
+        const moved = configs.some(({ file }) => aliasesMovedBy?.test(this.project.tree.read(file) ?? ''));
+        return Object.entries(aliases).map(([key, places]) =>
+          prefixAlias(key, [...places.map((place) => `./${place}`), ...(moved ? [undefined] : [])], {
+            file: `the ${name} set-up`,
+            folders: [root],
+          }),
+        );
+      });
+    return [...configs.flatMap(({ aliases }) => aliases), ...builtIn];
+  }
+
+  private applyAliases(aliases: readonly Alias[], specifier: string, importer: string): Resolution[] {
+    return aliases.flatMap((alias) =>
+      (alias.isRoot ? [] : (alias.targets(specifier) ?? [])).map((target): Resolution => {
+        if ('path' in target) return this.locator.resolve([target.path], importer, alias.label);
+        return 'module' in target ? this.resolveModuleTarget(target.module, importer) : unknown(target.unknown);
+      }),
+    );
+  }
+}
+
+function hasEntryPoints({ json }: Manifest): boolean {
+  return (json.exports ?? json.main ?? json.module ?? json.types) !== undefined;
+}

@@ -1,0 +1,109 @@
+import { nearest } from '../../common/nearest.ts';
+import {
+  childPath,
+  folderOf,
+  isRelative,
+  isSourceFile,
+  isWithin,
+  nameOf,
+  relativePath,
+  withoutScriptExtension,
+} from '../../common/paths.ts';
+import type { Tree } from '../../tree/tree.ts';
+import { inOtherCase } from './missing-path.ts';
+import type { NoFileResolution } from './resolution.ts';
+import type { Resolver } from './resolver.ts';
+
+export interface PathMistake {
+  readonly specifier: string;
+  readonly importer: string;
+  readonly resolution: NoFileResolution;
+  /** Where the file went, when the change moved it. */
+  readonly movedTo?: string;
+}
+
+/** The specifier that was probably meant. It is offered only if it resolves. */
+export function suggestSpecifier(tree: Tree, resolver: Resolver, mistake: PathMistake): string | undefined {
+  const { specifier, importer, resolution, movedTo } = mistake;
+  const [, written = specifier, query = ''] = /^([^?]*)(\?.*)$/.exec(specifier) ?? [];
+  const candidates = resolution.tried.flatMap((tried) => {
+    const path = tried.replace(/\/$/, '');
+    const meant =
+      movedTo === undefined ? [misspelt(tree, path), misplaced(tree, path, importer)] : [spelledLike(path, movedTo)];
+    return meant.flatMap((better) => (better === undefined ? [] : (respell(written, importer, path, better) ?? [])));
+  });
+  const listed = nearest(written, resolution.alternatives ?? []);
+  const found = [listed ?? [], candidates]
+    .flat()
+    .find((candidate) => resolver.resolve(candidate, importer).kind === 'file');
+  return found && found + query;
+}
+
+/** Corrects the letter case of the folders, and takes the nearest name in the last of them. */
+function misspelt(tree: Tree, path: string): string | undefined {
+  const parent = folderOf(path);
+  const folder = parent === '' ? '' : (inOtherCase(tree, parent) ?? nearestEntry(tree, parent));
+  if (folder === undefined) return undefined;
+  const corrected = childPath(folder, nameOf(path));
+  const stem = withoutScriptExtension(nameOf(path));
+  const sameStem = tree.list(folder).find((name) => withoutScriptExtension(name) === stem);
+  if (sameStem === undefined) return nearestEntry(tree, corrected);
+  // The name is right, so the folder's case or the extension was wrong.
+  return folder === parent
+    ? childPath(folder, sameStem.replace(/\.([cm]?)tsx?$/, path.endsWith('js') ? '.$1js' : '$&'))
+    : corrected;
+}
+
+function nearestEntry(tree: Tree, path: string): string | undefined {
+  const folder = folderOf(path);
+  const names = tree.list(folder).map((name) => spelledLike(path, name));
+  const name = nearest(withoutScriptExtension(nameOf(path)), names.map(withoutScriptExtension));
+  return name && childPath(folder, names.find((one) => withoutScriptExtension(one) === name) ?? name);
+}
+
+const filesByStem = new WeakMap<Tree, Map<string, string[]>>();
+
+/** The only file of that name anywhere, as when an import climbs one folder too few. */
+function misplaced(tree: Tree, path: string, importer: string): string | undefined {
+  let index = filesByStem.get(tree);
+  if (!index) {
+    filesByStem.set(tree, (index = new Map<string, string[]>()));
+    for (const file of tree.files()) {
+      const stem = withoutScriptExtension(nameOf(file));
+      const files = index.get(stem) ?? [];
+      if (files.length < 3) index.set(stem, [...files, file]);
+    }
+  }
+  const [only, another] = (index.get(withoutScriptExtension(nameOf(path))) ?? []).filter((file) => file !== importer);
+  return only === undefined || another !== undefined ? undefined : spelledLike(path, only);
+}
+
+/** Writes a file's path with the kind of extension, or none, that the import used. */
+function spelledLike(written: string, file: string): string {
+  const stem = withoutScriptExtension(file);
+  if (stem === file || /\.[cm]?tsx?$/.test(written)) return file;
+  return isSourceFile(written)
+    ? stem + written.slice(withoutScriptExtension(written).length)
+    : stem.replace(/\/index$/, '');
+}
+
+/** Rewrites a specifier that led to `tried` so that it leads to `better`, keeping its alias. */
+function respell(specifier: string, importer: string, tried: string, better: string): string | undefined {
+  if (isRelative(specifier)) {
+    const relative = relativePath(folderOf(importer), better);
+    return isRelative(relative) ? relative : `./${relative}`;
+  }
+  // An `imports` or `exports` pattern adds an extension that the specifier does not have.
+  const [from, to] = isSourceFile(specifier)
+    ? [tried, better]
+    : [withoutScriptExtension(tried), withoutScriptExtension(better)];
+  const alias = specifier.split('/');
+  const root = from.split('/');
+  while (alias.length > 0 && alias.at(-1) === root.at(-1) && !isWithin(root.join('/'), to)) {
+    alias.pop();
+    root.pop();
+  }
+  return isWithin(root.join('/'), to)
+    ? [...alias, relativePath(root.join('/'), to)].filter(Boolean).join('/')
+    : undefined;
+}

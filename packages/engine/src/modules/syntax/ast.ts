@@ -1,0 +1,112 @@
+import type { Node } from 'oxc-parser';
+
+/** The nodes around a node, outermost first. Valid only during the visit. */
+export type Ancestors = readonly Node[];
+
+/**
+ * Visits the nodes that cover a match of `clue` in the code, parents first.
+ * What izri looks for always has a telltale word, so most of a tree is never entered.
+ */
+export function visitAround(
+  root: Node,
+  code: string,
+  clue: RegExp,
+  visit: (node: Node, ancestors: Ancestors) => void,
+): void {
+  const offsets = Array.from(code.matchAll(clue), (match) => match.index);
+  const ancestors: Node[] = [];
+  const pending = [{ node: root, depth: 0 }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { node, depth } = next;
+    ancestors.length = depth;
+    visit(node, ancestors);
+    ancestors.push(node);
+    const children = childrenOf(node).filter((child) => coversAny(child, offsets));
+    for (const child of children.reverse()) pending.push({ node: child, depth: depth + 1 });
+  }
+}
+
+function childrenOf(node: Node): Node[] {
+  return (Object.values(node) as unknown[]).flat().filter(isNode);
+}
+
+function isNode(value: unknown): value is Node {
+  return typeof value === 'object' && value !== null && 'type' in value && 'start' in value;
+}
+
+function coversAny(node: Node, offsets: readonly number[]): boolean {
+  let low = 0;
+  let high = offsets.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((offsets[middle] ?? 0) < node.start) low = middle + 1;
+    else high = middle;
+  }
+  return (offsets[low] ?? Infinity) < node.end;
+}
+
+function isWrapper(node: Node): node is Node & { expression: Node } {
+  return /^(TS(As|Satisfies|NonNull)Expression|TSTypeAssertion|ChainExpression|TypeCastExpression)$/.test(node.type);
+}
+
+/** The expression beneath casts and other wrappers that do not change its value. */
+export function unwrap(node: Node): Node {
+  let inner = node;
+  while (isWrapper(inner)) inner = inner.expression;
+  return inner;
+}
+
+/** The node that uses an expression's value, and the child through which it does. */
+export function userOf(node: Node, ancestors: Ancestors, through?: Node['type']): { user?: Node; child: Node } {
+  let child = node;
+  for (let index = ancestors.length - 1; index >= 0; index -= 1) {
+    const user = ancestors[index];
+    if (!user || !(isWrapper(user) || user.type === through)) return { user, child };
+    child = user;
+  }
+  return { child };
+}
+
+export function stringOf(node: Node | null | undefined): string | undefined {
+  const inner = node && unwrap(node);
+  if (inner?.type === 'Literal') return typeof inner.value === 'string' ? inner.value : undefined;
+  if (inner?.type !== 'TemplateLiteral' || inner.expressions.length > 0) return undefined;
+  return inner.quasis[0]?.value.cooked ?? undefined;
+}
+
+/** The name that an identifier or a string literal stands for. */
+export function nameIn(node: Node): string | undefined {
+  return node.type === 'Identifier' ? node.name : stringOf(node);
+}
+
+/** The key of a property or member access, unless it is computed at run time. */
+export function keyOf(node: Node): string | undefined {
+  if (node.type === 'MemberExpression') return node.computed ? stringOf(node.property) : nameIn(node.property);
+  if (!('key' in node)) return undefined;
+  return 'computed' in node && node.computed ? stringOf(node.key) : nameIn(node.key);
+}
+
+/** `a.b.c` for a plain chain of names, as in `process.env` or `import.meta.url`. */
+export function dottedName(node: Node | null | undefined): string | undefined {
+  let suffix = '';
+  for (let current = node && unwrap(node); current;) {
+    if (current.type === 'Identifier') return current.name + suffix;
+    if (current.type === 'MetaProperty') return `${current.meta.name}.${current.property.name}${suffix}`;
+    const key = current.type === 'MemberExpression' ? keyOf(current) : undefined;
+    if (key === undefined || current.type !== 'MemberExpression') break;
+    suffix = `.${key}${suffix}`;
+    current = unwrap(current.object);
+  }
+  return undefined;
+}
+
+/** The last name of what a call invokes: `resolve` for both `resolve(…)` and `path.resolve(…)`. */
+export function calleeName(node: Node | null | undefined): string | undefined {
+  if (node?.type !== 'CallExpression' && node?.type !== 'NewExpression') return undefined;
+  const callee = unwrap(node.callee);
+  return callee.type === 'Identifier' ? callee.name : keyOf(callee);
+}
+
+export function isFunction(node: Node): node is Node & { params: Node[] } {
+  return /^(FunctionDeclaration|FunctionExpression|ArrowFunctionExpression)$/.test(node.type);
+}

@@ -1,0 +1,110 @@
+import type { Program } from 'oxc-parser';
+import { emptyFacts, type ModuleFacts } from '../facts.ts';
+import { readCommonJs } from './commonjs.ts';
+import { ENV_CLUE, readEnvReads } from './env-reads.ts';
+import { LOADER_CLUE, readLoaderCalls } from './loader-calls.ts';
+import { readModuleRecord } from './module-record.ts';
+import { nestsTooDeeply, parseScript, recordDespiteErrors, withModuleRecord } from './parser.ts';
+import { type Script, scriptsOf } from './scripts.ts';
+import { isModule, readImplicitExports, readStatements } from './statements.ts';
+
+/** `exports` promises only the `exports` field, which is all that an import's target is read for. */
+export type Depth = 'exports' | 'everything';
+
+const EXPORTS_BEYOND_RECORD = /\bexport\s*=|\bmodule\.exports\b/;
+const REFERENCES_BEYOND_RECORD = /\bdeclare\s+module\b|\bexport\s*(?:type\s*)?\{\s*\}\s*from\b/;
+const JSDOC_TYPE_NAME =
+  /@(?:typedef|callback)\s*(?:\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\})?[\s*]*([\w$]+)/g;
+
+/** Parses a source file. The text must have passed `nestsTooDeeply`. */
+export function readFacts(path: string, text: string, depth: Depth): ModuleFacts {
+  const { scripts, isComponent, sources } = scriptsOf(path, text);
+  const [only] = scripts;
+  if (only && !isComponent) return readScript(only, depth);
+
+  const facts = emptyFacts();
+  facts.exports.names.add('default');
+  for (const source of sources) {
+    facts.references.push({ ...source, statementStart: source.start, names: [], valueBindings: [], typeOnly: false });
+    facts.exports.stars.push(source.specifier);
+  }
+  for (const script of scripts) {
+    const part = readScript(script, depth);
+    facts.references.push(...part.references);
+    facts.computed.push(...part.computed);
+    facts.envReads.push(...part.envReads);
+    facts.syntaxProblem ??= part.syntaxProblem;
+    if (!script.exportsForFile) continue;
+    for (const name of part.exports.names) facts.exports.names.add(name);
+    facts.exports.stars.push(...part.exports.stars);
+    facts.exports.open ??= part.exports.open;
+  }
+  // Astro adds these to every component.
+  if (path.endsWith('.astro')) facts.exports.names.add('file').add('url').add('Props');
+  return facts;
+}
+
+/** The syntax tree of each script in a file, for the questions that are asked too seldom to be kept as facts. */
+export function parseFile(path: string, text: string): { program: Program; code: string; broken: boolean }[] {
+  if (nestsTooDeeply(text)) return [];
+  return scriptsOf(path, text).scripts.map((script) => {
+    const { program, problem } = parseScript(script);
+    return { program, code: script.code, broken: problem !== undefined };
+  });
+}
+
+function readScript(script: Script, depth: Depth): ModuleFacts {
+  const facts = readFromRecord(script, depth) ?? readFromTree(script, depth);
+  if (script.language === 'jsx' && script.code.includes('@')) {
+    for (const [, name = ''] of script.code.matchAll(JSDOC_TYPE_NAME)) facts.exports.names.add(name);
+  }
+  facts.references.sort((a, b) => a.start - b.start);
+  return facts;
+}
+
+/** Returns nothing when the script may hold something that the module record leaves out. */
+export function readFromRecord(script: Script, depth: Depth): ModuleFacts | undefined {
+  const { code, language } = script;
+  if (language === 'dts' || EXPORTS_BEYOND_RECORD.test(code)) return undefined;
+  if (
+    depth === 'everything' &&
+    (code.search(LOADER_CLUE) >= 0 || ENV_CLUE.test(code) || REFERENCES_BEYOND_RECORD.test(code))
+  ) {
+    return undefined;
+  }
+  const facts = emptyFacts();
+  const parsed = withModuleRecord(script, (record) => {
+    readModuleRecord(record, facts);
+  });
+  const isEsModule =
+    facts.exports.names.size > 0 ||
+    facts.exports.stars.length > 0 ||
+    (facts.references.length > 0 && !/\bexports\b/.test(code));
+  return parsed && isEsModule ? facts : undefined;
+}
+
+export function readFromTree(script: Script, depth: Depth): ModuleFacts {
+  const { code, language } = script;
+  const facts = emptyFacts();
+  const { program, problem } = parseScript(script);
+  if (problem && program.body.length === 0) readModuleRecord(recordDespiteErrors(script), facts);
+  readStatements(program, facts);
+
+  const { exports } = facts;
+  const hasEsExports = exports.names.size > 0 || exports.stars.length > 0;
+  if (language === 'dts') readImplicitExports(program, facts);
+  else if (EXPORTS_BEYOND_RECORD.test(code) || (!hasEsExports && (!isModule(program) || /\bexports\b/.test(code)))) {
+    // Importing a CommonJS module, even an empty one, gives its exports object as the default.
+    const isCommonJs = readCommonJs(program, code, exports) || (language === 'jsx' && !isModule(program));
+    if (isCommonJs) exports.names.add('default');
+  }
+  if (problem) {
+    facts.syntaxProblem = problem;
+    exports.open = 'it has syntax errors';
+  }
+  if (depth === 'everything') {
+    readLoaderCalls(program, code, facts);
+    if (ENV_CLUE.test(code)) readEnvReads(program, code, facts);
+  }
+  return facts;
+}

@@ -1,0 +1,79 @@
+import { isDeclarationFile } from '../../common/paths.ts';
+import type { Span } from '../../common/text.ts';
+
+export type Language = 'jsx' | 'ts' | 'tsx' | 'dts';
+
+/** Code that parses as one unit. It is padded at the front, so offsets into it are offsets into the file. */
+export interface Script {
+  readonly code: string;
+  readonly language: Language;
+  /** Whether what the script exports is what the file exports. */
+  readonly exportsForFile: boolean;
+}
+
+export interface FileScripts {
+  readonly scripts: Script[];
+  readonly isComponent: boolean;
+  /** The `src` of each Vue script that lives in another file. */
+  readonly sources: (Span & { readonly specifier: string })[];
+}
+
+const ATTRIBUTES = String.raw`(?:"[^"]*"|'[^']*'|[^'">])*`;
+// Comments and Svelte's head are matched only so that the tags inside them are passed over. A script tag must begin
+// a line or follow another tag, which leaves out those that a template merely mentions.
+const MARKUP = new RegExp(
+  String.raw`<!--[^]*?-->|<svelte:head>[^]*?</svelte:head>|^<template\b[^\n]*(?<!</template>.*)\r?\n[^]*?^</template>|` +
+    String.raw`(?<=(?:^|>)[ \t]*)<script(?=[\s>])(${ATTRIBUTES})(?:(?<=/)>|>([^]*?)</script\s*>)`,
+  'dgm',
+);
+const ASTRO_FRONTMATTER = /^(?:\s|<!--[^]*?-->)*---([^]*?)[\r\n][ \t]*---/d;
+
+export function scriptsOf(path: string, text: string): FileScripts {
+  const framework = /\.(vue|svelte|astro)$/.exec(path)?.[1];
+  if (!framework) {
+    return {
+      scripts: [{ code: text, language: languageOf(path), exportsForFile: true }],
+      isComponent: false,
+      sources: [],
+    };
+  }
+
+  const found: FileScripts = { scripts: [], isComponent: true, sources: [] };
+  const add = ([start, end]: [number, number], language: Language, exportsForFile: boolean): void => {
+    found.scripts.push({ code: ' '.repeat(start) + text.slice(start, end), language, exportsForFile });
+  };
+  const frontmatter = framework === 'astro' ? ASTRO_FRONTMATTER.exec(text)?.indices?.[1] : undefined;
+  if (frontmatter) add(frontmatter, 'ts', true);
+
+  const markupStart = frontmatter?.[1] ?? 0;
+  for (const match of (' '.repeat(markupStart) + text.slice(markupStart)).matchAll(MARKUP)) {
+    const attributes = match[1];
+    if (attributes === undefined) continue;
+    const type = attribute(attributes, 'type');
+    if (type !== undefined && !/^module$|(java|type)script$/.test(type)) continue;
+    // Astro sends a script with any attribute to the browser as it is, where the project's modules do not exist.
+    if (framework === 'astro' && attributes.trim() !== '') continue;
+
+    const source = framework === 'vue' ? /(?<=\ssrc\s*=\s*["'])[^"']+/.exec(attributes) : null;
+    if (source) {
+      const start = (match.indices?.[1]?.[0] ?? 0) + source.index;
+      found.sources.push({ specifier: source[0], start, end: start + source[0].length });
+    }
+    const body = match.indices?.[2];
+    const lang = attribute(attributes, 'lang') ?? (framework === 'vue' ? 'js' : 'ts');
+    if (body && /^([jt]sx?|typescript|javascript)$/.test(lang)) {
+      add(body, lang === 'tsx' ? 'tsx' : lang.startsWith('t') ? 'ts' : 'jsx', framework !== 'astro');
+    }
+  }
+  return found;
+}
+
+function attribute(attributes: string, name: string): string | undefined {
+  return new RegExp(String.raw`\s${name}\s*=\s*["']?([^"'\s>]+)`).exec(attributes)?.[1];
+}
+
+function languageOf(path: string): Language {
+  if (isDeclarationFile(path)) return 'dts';
+  if (path.endsWith('.tsx')) return 'tsx';
+  return path.endsWith('ts') ? 'ts' : 'jsx';
+}

@@ -1,0 +1,102 @@
+import { memoize, once, remember } from '../../common/collections.ts';
+import { folderOf, isSourceFile, isWithin } from '../../common/paths.ts';
+import { escapeRegExp, LineMap } from '../../common/text.ts';
+import { envDeclarationsIn } from '../../modules/syntax/env-declarations.ts';
+import type { Tree } from '../../tree/tree.ts';
+import {
+  type DeclaredLine,
+  isDeploymentConfig,
+  isEnvTemplate,
+  readDeploymentConfig,
+  readTemplate,
+  templateKeys,
+} from './config-files.ts';
+
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+}
+
+const MAY_DECLARE = /env/i;
+const TEST_FILE = /\.(test|spec)\.|(^|\/)__tests__\//;
+
+/** Where a repository declares its environment variables. Any package's declaration counts for all of them. */
+export class EnvDeclarations {
+  private readonly inSources = new Map<string, Place[]>();
+  private readonly parsed = new Map<string, Map<string, number>>();
+
+  constructor(private readonly tree: Tree) {}
+
+  readonly templates = once(() => this.load(isEnvTemplate));
+  private readonly configs = once(() => this.load(isDeploymentConfig));
+  private readonly sources = once(() => new Set(this.load(isSourceFile).filter((file) => this.mayDeclare(file))));
+
+  /** Looks in the cheapest places first, because most variables are declared in the first. */
+  find(name: string, reader: string): Place | undefined {
+    return (
+      this.inTemplates(name) ??
+      this.inSource(reader, name) ??
+      this.inConfigs(name) ??
+      // A value that one test sets tells nobody else that the variable exists.
+      remember(this.inSources, name, () => [...this.sources()].flatMap((file) => this.inSource(file, name) ?? [])).find(
+        ({ file }) => !TEST_FILE.test(file) || TEST_FILE.test(reader),
+      )
+    );
+  }
+
+  templatesAbove(file: string): string[] {
+    return this.templates().filter((template) => isWithin(folderOf(template), file));
+  }
+
+  namesIn(template: string): string[] {
+    return templateKeys(this.tree.read(template) ?? '');
+  }
+
+  /** Takes in an edit to a source file. */
+  sourceChanged(file: string): void {
+    const mayDeclare = this.mayDeclare(file);
+    if (!mayDeclare && !this.parsed.has(file)) return;
+    this.parsed.delete(file);
+    this.inSources.clear();
+    if (mayDeclare) this.sources().add(file);
+  }
+
+  private readonly inTemplates = memoize((name: string) => this.firstIn(this.templates(), name));
+  private readonly inConfigs = memoize((name: string) => this.firstIn(this.configs(), name));
+
+  private readonly reader = memoize((file: string): DeclaredLine => {
+    const text = this.tree.read(file) ?? '';
+    return isEnvTemplate(file) ? readTemplate(text) : readDeploymentConfig(file, text);
+  });
+
+  private firstIn(files: readonly string[], name: string): Place | undefined {
+    for (const file of files) {
+      const mayHold = file.includes('turbo.json') || this.tree.read(file)?.includes(name);
+      const line = mayHold ? this.reader(file)(name) : undefined;
+      if (line !== undefined) return { file, line };
+    }
+    return undefined;
+  }
+
+  private inSource(file: string, name: string): Place | undefined {
+    const text = this.tree.read(file) ?? '';
+    // Most mentions are reads. Only a key, a string or an assignment is worth a parse.
+    if (
+      !text.includes(name) ||
+      !new RegExp(String.raw`${escapeRegExp(name)}(['"\x60]|\s*([?!]?:|(\?\?|\|\|)?=(?!=)))`).test(text)
+    )
+      return undefined;
+    const offset = remember(this.parsed, file, () => envDeclarationsIn(file, text)).get(name);
+    return offset === undefined ? undefined : { file, line: new LineMap(text).positionOf(offset).line };
+  }
+
+  private mayDeclare(file: string): boolean {
+    return MAY_DECLARE.test(file) || MAY_DECLARE.test(this.tree.read(file) ?? '');
+  }
+
+  private load(wanted: (path: string) => boolean): string[] {
+    const files = this.tree.files().filter(wanted).sort();
+    this.tree.prefetch(files);
+    return files;
+  }
+}

@@ -1,0 +1,268 @@
+/** What a framework, host or code generator adds to the projects that declare it. */
+export interface Framework {
+  readonly name: string;
+  /** A package.json at or above a file must declare one of these. `*` is a wildcard, here and in the lists below. */
+  readonly packages: readonly string[];
+  /** Modules that need no file and no declaration. */
+  readonly modules?: readonly string[];
+  /** Built-in aliases, each with its possible folders relative to that package.json. */
+  readonly aliases?: Readonly<Record<string, readonly string[]>>;
+  /** Text in a tool config that may point those aliases somewhere else. */
+  readonly aliasesMovedBy?: RegExp;
+  /** Paths that a build step writes. */
+  readonly generates?: RegExp;
+  /** Environment variables that it sets. */
+  readonly env?: readonly string[];
+  /** Suffixes that may stand between a module's name and its extension. */
+  readonly suffixes?: readonly string[];
+  /** Files whose exports it rewrites. */
+  readonly rewrites?: RegExp;
+}
+
+const GENERATED = /(^|[/._-])(generated|__generated__|gen)([/._-]|$)/;
+
+export const FRAMEWORKS: readonly Framework[] = [
+  // Application frameworks
+  {
+    name: 'Next.js',
+    packages: ['next'],
+    modules: ['server-only', 'client-only', 'styled-jsx', 'styled-jsx/*', '@next/env', 'private-next-*'],
+    generates: /(^|\/)\.next\//,
+    env: ['NEXT_RUNTIME', 'NEXT_PHASE', 'NEXT_DEPLOYMENT_ID', 'NEXT_TELEMETRY_*', '__NEXT_*', 'TURBOPACK'],
+  },
+  {
+    name: 'SvelteKit',
+    packages: ['@sveltejs/kit'],
+    modules: ['$app/*', '$env/*', '$service-worker'],
+    aliases: { $lib: ['src/lib'] },
+    aliasesMovedBy: /\bfiles\s*:/,
+    generates: /(^|\/)(\$types(\.js|\.d\.ts)?$|\.svelte-kit\/)/,
+  },
+  {
+    name: 'Nuxt',
+    packages: ['nuxt', 'nuxt-nightly', 'nuxt3', '@nuxt/kit', '@nuxt/module-builder'],
+    modules: [
+      '#*',
+      'vue',
+      'vue/*',
+      'vue-router',
+      'h3',
+      'ofetch',
+      'nitropack',
+      'nitropack/*',
+      '@nuxt/kit',
+      '@nuxt/schema',
+      '@unhead/vue',
+    ],
+    aliases: {
+      '~': ['app', '.', 'src'],
+      '@': ['app', '.', 'src'],
+      '~~': ['.'],
+      '@@': ['.'],
+      assets: ['app/assets', 'assets'],
+    },
+    aliasesMovedBy: /\b(srcDir|rootDir|extends)\s*:/,
+    generates: /(^|\/)\.nuxt\//,
+  },
+  {
+    name: 'Nitro',
+    packages: ['nitropack', 'nitro'],
+    modules: ['#*', 'h3'],
+    generates: /(^|\/)\.nitro\//,
+    env: ['NITRO_*'],
+  },
+  { name: 'Astro', packages: ['astro'], generates: /(^|\/)\.astro\//, env: ['SITE', 'ASSETS_PREFIX'] },
+  {
+    name: 'Docusaurus',
+    packages: ['@docusaurus/core', '@docusaurus/module-type-aliases'],
+    modules: ['@docusaurus/*', '@theme/*', '@theme-original/*', '@theme-init/*', '@generated/*'],
+    aliases: { '@site': ['.'] },
+  },
+  {
+    name: 'VitePress',
+    packages: ['vitepress'],
+    modules: ['vue', '@theme/*', '@siteData'],
+    rewrites: /\.data\.m?[jt]s$/,
+  },
+  {
+    name: 'VuePress',
+    packages: ['vuepress'],
+    modules: ['vue', '@vuepress/*', '@theme/*', '@temp/*', '@internal/*', '@source/*'],
+  },
+  { name: 'Gatsby', packages: ['gatsby'], modules: ['@reach/router'], env: ['GATSBY_CLOUD', 'BUILD_STAGE'] },
+  { name: 'React Router', packages: ['@react-router/dev'], generates: /(^|\/)(\+types(\/|$)|\.react-router\/)/ },
+  {
+    name: 'TanStack Router',
+    packages: ['@tanstack/*-router', '@tanstack/*-start', '@tanstack/router-*'],
+    generates: /routeTree\.gen(\.[jt]s)?$/,
+    env: ['TSS_*'],
+  },
+  { name: 'Qwik', packages: ['@builder.io/qwik', '@qwik.dev/core'], modules: ['@qwik-*'] },
+  { name: 'Vue CLI', packages: ['@vue/cli-service'], aliases: { '@': ['src'] }, env: ['BASE_URL', 'VUE_CLI_*'] },
+  { name: 'Create React App', packages: ['react-scripts'], env: ['PUBLIC_URL'] },
+  { name: 'Umi', packages: ['umi', '@umijs/max'], modules: ['umi', '@@/*'], aliases: { '@': ['src', '.'] } },
+  {
+    name: 'Quasar',
+    packages: ['@quasar/app*'],
+    modules: ['#q-app*', 'app/*', 'boot/*', 'stores/*'],
+    aliases: {
+      src: ['src'],
+      components: ['src/components'],
+      layouts: ['src/layouts'],
+      pages: ['src/pages'],
+      assets: ['src/assets'],
+    },
+    env: ['CLIENT', 'SERVER', 'DEV', 'PROD', 'MODE', 'VUE_ROUTER_*'],
+  },
+  {
+    name: 'Ember',
+    packages: ['ember-source', 'ember-cli'],
+    modules: ['ember', '@ember/*', '@glimmer/*', '@ember-data/*', 'rsvp', 'require'],
+  },
+  {
+    name: 'Redwood',
+    packages: ['@redwoodjs/*', '@cedarjs/*'],
+    modules: ['types/*', '$api/*', '@prisma/client'],
+    aliases: { src: ['src'] },
+  },
+  { name: 'Meteor', packages: ['meteor-node-stubs', '@types/meteor'], modules: ['meteor/*'] },
+  {
+    name: 'WXT',
+    packages: ['wxt'],
+    modules: ['#imports', '#i18n'],
+    aliases: { '~': ['.', 'src'], '@': ['.', 'src'], '~~': ['.'], '@@': ['.'] },
+    aliasesMovedBy: /\bsrcDir\s*:/,
+    env: ['BROWSER', 'CHROME', 'FIREFOX', 'SAFARI', 'EDGE', 'MANIFEST_VERSION', 'COMMAND', 'ENTRYPOINT'],
+  },
+  { name: 'Parcel', packages: ['parcel', 'parcel-bundler'], aliases: { '~': ['.', 'src'] } },
+  {
+    name: 'WordPress',
+    packages: ['@wordpress/scripts'],
+    modules: ['@wordpress/*', 'react', 'react-dom', 'react-dom/*', 'lodash', 'jquery', 'moment'],
+  },
+  {
+    name: 'React Native',
+    packages: ['react-native', 'react-native-*', 'expo'],
+    suffixes: ['.native', '.ios', '.android', '.web', '.windows', '.macos', '.tv'],
+  },
+  { name: 'NativeScript', packages: ['@nativescript/core'], suffixes: ['.ios', '.android'] },
+  {
+    name: 'Expo',
+    packages: ['expo'],
+    modules: [
+      'expo-modules-core',
+      '@expo/vector-icons',
+      '@expo/vector-icons/*',
+      '@expo/config-plugins',
+      '@expo/metro-config',
+    ],
+    env: ['EXPO_OS', 'EXPO_BASE_URL', 'EAS_BUILD*'],
+  },
+
+  // Hosts
+  {
+    name: 'VS Code',
+    packages: ['@types/vscode', '@vscode/vsce', 'vscode-languageclient', 'engines:vscode'],
+    modules: ['vscode'],
+    env: ['VSCODE_*'],
+  },
+  {
+    name: 'Electron',
+    packages: ['electron', 'electron-*', '@electron-forge/*'],
+    modules: ['electron', 'electron/*', 'original-fs'],
+    env: ['ELECTRON_*', 'VITE_DEV_SERVER_URL', 'PORTABLE_EXECUTABLE_*', 'APPIMAGE'],
+  },
+  { name: 'Atom', packages: ['engines:atom', '@types/atom'], modules: ['atom', 'electron'] },
+  { name: 'Tauri', packages: ['@tauri-apps/*'], env: ['TAURI_*'] },
+  { name: 'Cloudflare Workers', packages: ['wrangler'], modules: ['__STATIC_CONTENT_MANIFEST'] },
+  { name: 'GitHub Actions', packages: ['@actions/core'], env: ['INPUT_*', 'STATE_*'] },
+
+  // Test runners
+  { name: 'Jest', packages: ['jest', 'react-scripts', 'jest-expo'], modules: ['@jest/globals'] },
+  {
+    name: 'Playwright',
+    packages: ['@playwright/test', 'playwright'],
+    env: ['PLAYWRIGHT_*', 'PW_*', 'PWDEBUG', 'TEST_WORKER_INDEX', 'TEST_PARALLEL_INDEX'],
+  },
+  { name: 'Storybook', packages: ['storybook', '@storybook/*'], env: ['STORYBOOK'] },
+
+  // Bundler plugins
+  { name: 'unplugin-icons', packages: ['unplugin-icons'], modules: ['~icons/*'] },
+  { name: 'UnoCSS', packages: ['unocss', '@unocss/*'], modules: ['uno.css'] },
+  { name: 'Windi CSS', packages: ['*windicss*'], modules: ['windi.css', 'windi-*.css'] },
+  { name: 'vite-plugin-pages', packages: ['vite-plugin-pages'], modules: ['~pages', '~react-pages', '~solid-pages'] },
+  { name: 'vite-plugin-ruby', packages: ['vite-plugin-ruby', 'vite-plugin-rails'], modules: ['~/*', '@/*'] },
+  { name: 'laravel-vite-plugin', packages: ['laravel-vite-plugin'], aliases: { '@': ['resources/js'] } },
+  { name: 'vue-i18n', packages: ['@intlify/unplugin-vue-i18n'], modules: ['@intlify/unplugin-vue-i18n/*'] },
+  { name: 'react-native-dotenv', packages: ['react-native-dotenv'], modules: ['@env'] },
+
+  // Code generators
+  { name: 'Paraglide', packages: ['@inlang/paraglide-*'], generates: /(^|\/)paraglide\// },
+  {
+    name: 'Prisma',
+    packages: ['prisma', '@prisma/client'],
+    modules: ['.prisma/*'],
+    generates: /(^|\/)(generated|\.prisma|prisma\/(client|zod))(\/|$)/,
+  },
+  {
+    name: 'GraphQL Code Generator',
+    packages: ['@graphql-codegen/*'],
+    generates: new RegExp(`${GENERATED.source}|(^|/)gql(/|$)`),
+  },
+  {
+    name: 'an API client generator',
+    packages: [
+      'relay-compiler',
+      'orval',
+      'openapi-typescript*',
+      '@hey-api/openapi-ts',
+      '@openapitools/*',
+      '@kubb/*',
+      '@bufbuild/buf',
+      'ts-proto',
+      'tsoa',
+      'kysely-codegen',
+      'tinacms',
+    ],
+    generates: GENERATED,
+  },
+  { name: 'Convex', packages: ['convex'], generates: /(^|\/)_generated\// },
+  { name: 'Panda CSS', packages: ['@pandacss/dev'], modules: ['styled-system/*'], generates: /(^|\/)styled-system\// },
+  {
+    name: 'Contentlayer',
+    packages: ['contentlayer', 'contentlayer2'],
+    modules: ['contentlayer/generated'],
+    generates: /(^|\/)\.contentlayer\//,
+  },
+  {
+    name: 'Content Collections',
+    packages: ['@content-collections/*'],
+    modules: ['content-collections'],
+    generates: /(^|\/)\.content-collections\//,
+  },
+  { name: 'Fumadocs', packages: ['fumadocs-mdx'], generates: /(^|\/)\.source(\/|$)/ },
+  { name: 'Velite', packages: ['velite'], generates: /(^|\/)\.velite(\/|$)/ },
+  { name: 'Payload', packages: ['payload'], generates: /(payload-types|importMap)(\.[jt]s)?$/ },
+  {
+    name: 'Amplify',
+    packages: ['aws-amplify', '@aws-amplify/*'],
+    modules: ['$amplify/*'],
+    generates: /(aws-exports(\.js)?|amplify_outputs\.json|amplifyconfiguration\.json)$/,
+  },
+  { name: 'SST', packages: ['sst'], generates: /(^|\/)\.sst\//, env: ['SST_*'] },
+  { name: 'Lingui', packages: ['@lingui/cli'], generates: /(^|\/)locales?\/.*messages(\.m?[jt]s)?$/ },
+  {
+    name: 'TypeChain',
+    packages: ['typechain', '@typechain/*', 'hardhat'],
+    generates: /(^|\/)(typechain(-types)?|artifacts)(\/|$)/,
+  },
+  { name: 'ReScript', packages: ['rescript', 'bs-platform'], generates: /\.(bs|res|gen)(\.[cm]?js|\.tsx?)?$/ },
+  {
+    name: 'a native build',
+    packages: ['node-gyp*', 'node-addon-api', 'nan', '@napi-rs/cli', 'cmake-js'],
+    generates: /\.node$|(^|\/)build\/(Release|Debug)\//,
+  },
+];
+
+/** Runtimes that are not installed from npm, so that no package.json need mention them. */
+export const RUNTIME_MODULES = ['bun', 'k6', 'k6/*', 'pnpapi'];

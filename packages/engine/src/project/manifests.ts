@@ -1,0 +1,85 @@
+import { asRecord, asString, memoize, once } from '../common/collections.ts';
+import { parseJsonObject } from '../common/json.ts';
+import { childPath, folderOf, isManifest } from '../common/paths.ts';
+import type { Tree } from '../tree/tree.ts';
+
+export const DEPENDENCY_FIELDS = [
+  'dependencies',
+  'devDependencies',
+  'peerDependencies',
+  'optionalDependencies',
+] as const;
+
+export interface Manifest {
+  readonly path: string;
+  readonly folder: string;
+  readonly name: string | undefined;
+  readonly json: Record<string, unknown>;
+  /** Each declared package with its version or other spec. */
+  readonly dependencies: ReadonlyMap<string, string>;
+  /** Why the file could not be read whole. What it declares is then unknown. */
+  readonly problem: string | undefined;
+}
+
+/** The package.json files of a tree, read on demand. */
+export class Manifests {
+  constructor(private readonly tree: Tree) {}
+
+  readonly in = memoize((folder: string): Manifest | undefined => {
+    const path = childPath(folder, 'package.json');
+    return this.tree.isFile(path) ? readManifest(this.tree, path) : undefined;
+  });
+
+  /** The manifests in a folder and above it, nearest first. */
+  readonly above = memoize((folder: string): readonly Manifest[] => {
+    const outer = folder === '' ? [] : this.above(folderOf(folder));
+    const own = this.in(folder);
+    return own ? [own, ...outer] : outer;
+  });
+
+  readonly all = once((): Manifest[] => {
+    const paths = this.tree.files().filter(isManifest);
+    this.tree.prefetch(paths);
+    return paths.flatMap((path) => this.in(folderOf(path)) ?? []);
+  });
+
+  private readonly byName = once((): Map<string | undefined, Manifest[]> => {
+    const index = new Map<string | undefined, Manifest[]>();
+    for (const manifest of this.all()) index.set(manifest.name, [...(index.get(manifest.name) ?? []), manifest]);
+    return index;
+  });
+
+  named(name: string): readonly Manifest[] {
+    return this.byName().get(name) ?? [];
+  }
+}
+
+function readManifest(tree: Tree, path: string): Manifest {
+  const text = tree.readOrExplain(path);
+  const { value: json, problem } =
+    typeof text === 'string' ? parseJsonObject(text) : { value: {}, problem: text.reason };
+  const dependencies = new Map<string, string>();
+  // A peer's range says less about what gets installed than the same name does in another field.
+  for (const field of ['peerDependenciesMeta', ...DEPENDENCY_FIELDS]) {
+    for (const [name, spec] of Object.entries(asRecord(json[field]))) {
+      if (field !== 'peerDependencies' || !dependencies.get(name)) dependencies.set(name, asString(spec) ?? '');
+    }
+  }
+  return { path, folder: folderOf(path), name: asString(json.name), json, dependencies, problem };
+}
+
+export interface PackageSpecifier {
+  readonly name: string;
+  /** `.` or `./rest`, as in an exports map. */
+  readonly subpath: string;
+}
+
+/** Splits a bare specifier. Returns nothing when npm could hold no package of that name. */
+export function parsePackageSpecifier(specifier: string): PackageSpecifier | undefined {
+  const [, name, rest] = /^((?:@[a-z\d][\w.-]*\/[\w.-]+)|[a-z\d][\w.-]*)(\/.*)?$/i.exec(specifier) ?? [];
+  return name === undefined ? undefined : { name, subpath: rest && rest !== '/' ? `.${rest}` : '.' };
+}
+
+export function typesPackageOf(name: string): string {
+  return `@types/${name.replace(/^@([^/]+)\//, '$1__')}`;
+}

@@ -1,0 +1,91 @@
+import { asRecord, memoize, once } from '../common/collections.ts';
+import { isDeclarationFile, isSourceFile } from '../common/paths.ts';
+import { wildcardMatcher } from '../common/text.ts';
+import type { Config } from '../config/config.ts';
+import type { FactsStore } from '../modules/facts-store.ts';
+import { gitignoreMatcher } from '../tree/gitignore.ts';
+import type { Tree } from '../tree/tree.ts';
+import { isToolConfig, ToolConfigs } from './aliases/tool-configs.ts';
+import { EnvDeclarations } from './env/declarations.ts';
+import { type Framework, FRAMEWORKS } from './frameworks.ts';
+import { type Manifest, Manifests } from './manifests.ts';
+import { Tsconfigs } from './tsconfig.ts';
+import { Workspaces } from './workspaces.ts';
+
+export interface FrameworkInUse extends Framework {
+  /** The folder of the package.json that declares it. */
+  readonly folder: string;
+  suppliesModule(specifier: string): boolean;
+  setsVariable(name: string): boolean;
+}
+
+interface ModuleDeclaration {
+  readonly file: string;
+  readonly specifier: string;
+}
+
+const matcherFor = memoize((patterns: readonly string[] | undefined) => wildcardMatcher(patterns ?? []));
+const frameworksOfPackage = memoize((name: string) => FRAMEWORKS.filter(({ packages }) => matcherFor(packages)(name)));
+
+/** What the files of one revision say about how its code is built and run. Everything is read on demand. */
+export class Project {
+  readonly manifests: Manifests;
+  readonly workspaces: Workspaces;
+  readonly tsconfigs: Tsconfigs;
+  readonly toolConfigs: ToolConfigs;
+  readonly env: EnvDeclarations;
+  readonly isGitIgnored: (path: string) => boolean;
+  /** Whether the config vouches for a module or a variable. */
+  readonly isKnownModule: (specifier: string) => boolean;
+  readonly isKnownVariable: (name: string) => boolean;
+
+  constructor(
+    readonly tree: Tree,
+    readonly config: Config,
+    readonly facts: FactsStore,
+  ) {
+    this.manifests = new Manifests(tree);
+    this.workspaces = new Workspaces(tree, this.manifests);
+    this.tsconfigs = new Tsconfigs(tree, this.manifests);
+    this.toolConfigs = new ToolConfigs(tree, this.manifests);
+    this.env = new EnvDeclarations(tree);
+    this.isGitIgnored = gitignoreMatcher((path) => tree.read(path));
+    this.isKnownModule = wildcardMatcher(config.references.modules.flatMap((name) => [name, `${name}/*`]));
+    this.isKnownVariable = wildcardMatcher(config.references.env);
+  }
+
+  frameworksAbove(folder: string): FrameworkInUse[] {
+    return this.manifests.above(folder).flatMap(this.frameworksOf);
+  }
+
+  /** The `declare module` statements in the repository's declaration files. */
+  readonly moduleDeclarations = once((): { declared: ModuleDeclaration[]; augmented: ModuleDeclaration[] } => {
+    const files = this.tree.files().filter(isDeclarationFile);
+    this.tree.prefetch(files);
+    const declared: ModuleDeclaration[] = [];
+    const augmented: ModuleDeclaration[] = [];
+    for (const file of files) {
+      if (!this.tree.read(file)?.includes('declare module')) continue;
+      const facts = this.facts.get(this.tree, file, 'everything');
+      if ('reason' in facts) continue;
+      declared.push(...facts.declaredModules.map((specifier) => ({ file, specifier })));
+      augmented.push(...facts.augmentedModules.map((specifier) => ({ file, specifier })));
+    }
+    return { declared, augmented };
+  });
+
+  /** Whether an edit to a file can change more than that file's own imports, exports and variables. */
+  isShapedBy(file: string): boolean {
+    return !isSourceFile(file) || isDeclarationFile(file) || isToolConfig(file) || this.toolConfigs.wasRead(file);
+  }
+
+  private readonly frameworksOf = memoize(({ dependencies, json, folder }: Manifest): FrameworkInUse[] => {
+    const hosts = Object.keys(asRecord(json.engines)).map((host) => `engines:${host}`);
+    return [...new Set([...dependencies.keys(), ...hosts].flatMap(frameworksOfPackage))].map((framework) => ({
+      ...framework,
+      folder,
+      suppliesModule: matcherFor(framework.modules),
+      setsVariable: matcherFor(framework.env),
+    }));
+  });
+}

@@ -1,0 +1,176 @@
+import picomatch from 'picomatch';
+import { asRecord, asString, asStrings, isRecord, memoize, remember } from '../common/collections.ts';
+import { parseJsonObject } from '../common/json.ts';
+import { childPath, folderOf, foldersUpFrom, isRelative, joinPath, relativePath } from '../common/paths.ts';
+import type { Tree } from '../tree/tree.ts';
+import { type Manifests, parsePackageSpecifier } from './manifests.ts';
+
+/** The options that bear on resolution, with `extends` applied and every path relative to the repository's root. */
+interface Settings {
+  baseUrl?: string;
+  paths?: { readonly map: Record<string, unknown>; readonly declaredIn: string };
+  rootDirs?: string[];
+  moduleSuffixes?: string[];
+  rootDir?: string;
+  outDir?: string;
+  declarationDir?: string;
+  files?: string[];
+  include?: string[];
+  exclude?: string[];
+  /** Why there may be aliases that these settings lack. */
+  gap?: string;
+}
+
+export interface Tsconfig extends Readonly<Settings> {
+  readonly path: string;
+  readonly references: readonly string[];
+}
+
+const CONFIG_DIR = '${configDir}';
+
+export function isTsconfigName(name: string): boolean {
+  return /^[tj]sconfig([.-].+)?\.json$/.test(name);
+}
+
+/** The tsconfig and jsconfig files of a tree. */
+export class Tsconfigs {
+  private readonly settings = new Map<string, Settings>();
+  private readonly matchers = new Map<string, (path: string) => boolean>();
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly manifests: Manifests,
+  ) {}
+
+  /** The configs in a folder, and those that they refer to. */
+  readonly in = memoize((folder: string): Tsconfig[] => {
+    const names = this.tree.list(folder).filter(isTsconfigName);
+    const paths = new Set(names.map((name) => childPath(folder, name)));
+    this.tree.prefetch([...paths]);
+    for (const path of paths) for (const reference of this.load(path).references) paths.add(reference);
+    return [...paths].map(this.load);
+  });
+
+  /**
+   * The configs that govern a file: the nearest that include it. A file that none includes is still built by
+   * something, which may use any config above it.
+   */
+  readonly governing = memoize((file: string): Tsconfig[] => {
+    const above: Tsconfig[] = [];
+    for (const folder of foldersUpFrom(folderOf(file))) {
+      const configs = this.in(folder);
+      const including = configs.filter((config) => this.includes(config, file));
+      if (including.length > 0) return [...including, ...above];
+      above.push(...configs.filter(({ path }) => folderOf(path) === folder));
+    }
+    return above;
+  });
+
+  private includes(config: Tsconfig, file: string): boolean {
+    const folder = folderOf(config.path);
+    const matches = (pattern: string): boolean => {
+      // Patterns repeat from package to package, so they are compiled relative to the config.
+      const glob = relativePath(folder, pattern);
+      const wildcard = glob.search(/[*?]/);
+      if (wildcard < 0) return pattern === '' || file === pattern || file.startsWith(`${pattern}/`);
+      const matcher = remember(this.matchers, glob, () =>
+        picomatch([glob, `${glob}/**`], { dot: true, nobracket: true, noext: true }),
+      );
+      return matcher(relativePath(folder, file));
+    };
+    if (config.files?.includes(file)) return true;
+    return (config.include ?? (config.files ? [] : [folder])).some(matches) && !config.exclude?.some(matches);
+  }
+
+  private readonly load = memoize((path: string): Tsconfig => {
+    const folder = folderOf(path);
+    const references = [parseJsonObject(this.tree.read(path) ?? '').value.references].flat().flatMap((reference) => {
+      const target = joinPath(folder, asString(asRecord(reference).path) ?? '');
+      return [target, childPath(target, 'tsconfig.json')].filter((candidate) => this.tree.isFile(candidate));
+    });
+    return { ...this.settingsOf(path, folder, []), path, references };
+  });
+
+  private settingsOf(path: string, configDir: string, chain: readonly string[]): Settings {
+    const cached = this.settings.get(path) ?? this.settings.get(`${path}\0${configDir}`);
+    if (cached) return cached;
+    const text = this.tree.readOrExplain(path);
+    if (typeof text !== 'string') return { gap: `${path} ${text.reason}` };
+    const { value: json, problem } = parseJsonObject(text);
+
+    const settings: Settings = {};
+    let variesByHeir = text.includes(CONFIG_DIR);
+    for (const specifier of asStrings(json.extends)) {
+      const parent = this.findParent(specifier, folderOf(path));
+      if (parent === undefined) settings.gap = `${path} extends ${specifier}, which is not in the repository`;
+      else if (parent === path || chain.includes(parent)) settings.gap = `${path} extends itself`;
+      else Object.assign(settings, this.settingsOf(parent, configDir, [...chain, path]));
+      variesByHeir ||= parent !== undefined && !this.settings.has(parent);
+    }
+    Object.assign(settings, ownSettings(json, path, configDir));
+    if (problem) settings.gap = `${path} ${problem}`;
+    this.settings.set(variesByHeir ? `${path}\0${configDir}` : path, settings);
+    return settings;
+  }
+
+  private findParent(specifier: string, folder: string): string | undefined {
+    const inPackage = isRelative(specifier) ? undefined : parsePackageSpecifier(specifier);
+    const targets = inPackage
+      ? this.manifests.named(inPackage.name).flatMap(({ folder: root, json }) => {
+          const mapped = asStrings(asRecord(json.exports)[inPackage.subpath]);
+          return [...mapped, inPackage.subpath].map((subpath) => joinPath(root, subpath));
+        })
+      : [joinPath(folder, specifier)];
+    const candidates = targets.flatMap((target) => [target, `${target}.json`, childPath(target, 'tsconfig.json')]);
+    return candidates.find((candidate) => this.tree.isFile(candidate));
+  }
+}
+
+function ownSettings(json: Record<string, unknown>, path: string, configDir: string): Settings {
+  const options = asRecord(json.compilerOptions);
+  const locate = (value: string): string =>
+    value.startsWith(CONFIG_DIR)
+      ? joinPath(configDir, value.slice(CONFIG_DIR.length))
+      : joinPath(folderOf(path), value.replaceAll('\\', '/'));
+
+  // `null` takes back an inherited value, so a key that is present is copied even when it yields nothing.
+  const settings: Settings = {};
+  for (const key of ['baseUrl', 'rootDir', 'outDir', 'declarationDir'] as const) {
+    if (key in options) settings[key] = asStrings(options[key]).map(locate)[0];
+  }
+  for (const key of ['files', 'include', 'exclude'] as const) {
+    if (Array.isArray(json[key])) settings[key] = asStrings(json[key]).map(locate);
+  }
+  if ('rootDirs' in options) settings.rootDirs = asStrings(options.rootDirs).map(locate);
+  if ('moduleSuffixes' in options) settings.moduleSuffixes = asStrings(options.moduleSuffixes);
+  if ('paths' in options)
+    settings.paths = isRecord(options.paths) ? { map: options.paths, declaredIn: path } : undefined;
+  return settings;
+}
+
+export interface PathsMatch {
+  readonly pattern: string;
+  readonly targets: string[];
+}
+
+/** Applies `paths` as TypeScript does: an exact key first, else the pattern with the longest prefix. */
+export function matchPaths({ paths, baseUrl, path }: Tsconfig, specifier: string): PathsMatch | undefined {
+  if (!paths) return undefined;
+  let best: { pattern: string; prefixLength: number; rest: string } | undefined;
+  for (const pattern of Object.keys(paths.map)) {
+    const star = pattern.indexOf('*');
+    if (pattern === specifier && star < 0) best = { pattern, prefixLength: Infinity, rest: '' };
+    if (star <= (best?.prefixLength ?? -1) || !specifier.startsWith(pattern.slice(0, star))) continue;
+    const suffix = pattern.slice(star + 1);
+    if (specifier.length < pattern.length - 1 || !specifier.endsWith(suffix)) continue;
+    best = { pattern, prefixLength: star, rest: specifier.slice(star, specifier.length - suffix.length) };
+  }
+  if (!best) return undefined;
+  const { pattern, rest } = best;
+  const targets = asStrings(paths.map[pattern]).map((template) => {
+    const target = template.replaceAll('\\', '/').replace('*', () => rest);
+    if (target.startsWith(CONFIG_DIR)) return joinPath(folderOf(path), target.slice(CONFIG_DIR.length));
+    return joinPath(baseUrl ?? folderOf(paths.declaredIn), target);
+  });
+  return { pattern, targets };
+}

@@ -1,0 +1,61 @@
+import { createRequire } from 'node:module';
+import type RegistryFetch from 'npm-registry-fetch';
+import { once } from '../common/collections.ts';
+import type { Environment } from '../common/environment.ts';
+import { IzriError } from '../common/errors.ts';
+
+/** The client takes longer to load than a small check takes to run, so only a run that needs it loads it. */
+export const registryFetch = once(() => createRequire(import.meta.url)('npm-registry-fetch') as typeof RegistryFetch);
+
+const publicRegistry = once(() => new URL(registryFetch().pickRegistry('any')));
+
+/** The only addresses that izri contacts. They come from the user's environment, never from a repository. */
+export class Addresses {
+  private readonly standIn: URL | undefined;
+  private readonly mirror: URL | undefined;
+  private readonly downloadsStandIn: URL | undefined;
+
+  constructor(env: Environment) {
+    this.standIn = addressIn(env, 'IZRI_REGISTRY_URL');
+    this.mirror = addressIn(env, 'IZRI_REGISTRY_MIRROR');
+    this.downloadsStandIn = addressIn(env, 'IZRI_DOWNLOADS_URL');
+  }
+
+  /** Tells one registry's cached answers from another's. */
+  get cacheKey(): string {
+    const url = this.standIn ?? this.mirror;
+    return url ? placeOf(url) : 'public';
+  }
+
+  registry(): URL {
+    return this.standIn ?? this.mirror ?? publicRegistry();
+  }
+
+  /** The public statistics say nothing about a stand-in registry's packages. */
+  downloads(): URL | undefined {
+    if (this.downloadsStandIn ?? this.standIn) return this.downloadsStandIn;
+    return new URL(publicRegistry().href.replace('//registry.', '//api.'));
+  }
+
+  /** Whether a configured registry is the public one, or the mirror that the user has vouched for. */
+  isPublic(address: string | undefined, scoped: boolean): boolean {
+    if (address === undefined || !URL.canParse(address)) return false;
+    const place = placeOf(new URL(address));
+    // One server can be both a mirror and a private registry, so a scope sent there is still private.
+    if (!scoped && this.mirror && place === placeOf(this.mirror)) return true;
+    return place === 'registry.yarnpkg.com' || place === placeOf(publicRegistry());
+  }
+}
+
+function placeOf({ host, pathname }: URL): string {
+  return host + pathname.replace(/\/+$/, '');
+}
+
+function addressIn(env: Environment, name: string): URL | undefined {
+  const value = env[name];
+  if (!value) return undefined;
+  // The value is left out of the message, because it may hold a password.
+  if (!/^https?:\/\//i.test(value) || !URL.canParse(value))
+    throw new IzriError(`${name} must be an http or https URL.`);
+  return new URL(value.endsWith('/') ? value : `${value}/`);
+}

@@ -1,0 +1,37 @@
+import type { Severity } from '../categories.ts';
+import type { Finding, Report } from '../report.ts';
+import { printable } from './printable.ts';
+import { summarize } from './summary.ts';
+
+const COMMANDS: Record<Severity, string> = { error: 'error', warn: 'warning', info: 'notice' };
+const MAX_MESSAGE_LENGTH = 4000;
+
+/** Workflow commands, which GitHub Actions shows as annotations. */
+export function formatGithub(report: Report): string {
+  return [...report.findings.map(annotation), `izri: ${summarize(report)}`, ''].join('\n');
+}
+
+function annotation({
+  severity,
+  category,
+  message,
+  evidence,
+  file,
+  line,
+  endLine,
+  column,
+  endColumn,
+}: Finding): string {
+  // GitHub takes columns only for a single line, and counts the last one in.
+  const columns =
+    line === endLine && column && endColumn ? { col: column, endColumn: Math.max(column, endColumn - 1) } : {};
+  const properties = Object.entries({ file, line, endLine, ...columns, title: `izri ${category}` })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${escapeData(String(value)).replaceAll(':', '%3A').replaceAll(',', '%2C')}`);
+  const text = `${message}\n${evidence.tool}: ${evidence.observed}`.slice(0, MAX_MESSAGE_LENGTH);
+  return `::${COMMANDS[severity]} ${properties.join(',')}::${escapeData(text)}`;
+}
+
+function escapeData(text: string): string {
+  return printable(text.replaceAll('%', '%25').replaceAll('\r', '%0D').replaceAll('\n', '%0A'));
+}

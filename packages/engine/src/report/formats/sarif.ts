@@ -1,0 +1,56 @@
+import { VERSION } from '../../common/version.ts';
+import { CATEGORIES, CATEGORY_NAMES, type Severity } from '../categories.ts';
+import type { Finding, Report, Unchecked } from '../report.ts';
+
+const LEVELS: Record<Severity, string> = { error: 'error', warn: 'warning', info: 'note' };
+
+export function formatSarif({ findings, unchecked, verdict, score }: Report): string {
+  const rules = CATEGORY_NAMES.map((id) => {
+    const { summary, severity } = CATEGORIES[id];
+    return {
+      id,
+      shortDescription: { text: summary },
+      help: { text: `${summary} Run \`izri explain ${id}\` for causes and remedies.` },
+      defaultConfiguration: { level: LEVELS[severity] },
+    };
+  });
+  const notifications = unchecked.map((item) => ({
+    level: 'note',
+    message: { text: messageText(`'${item.subject}' was not checked: ${item.reason}.`) },
+    locations: locationsOf(item),
+  }));
+  const run = {
+    tool: { driver: { name: 'izri', version: VERSION, rules } },
+    columnKind: 'utf16CodeUnits',
+    invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
+    results: findings.map(resultOf),
+    properties: { verdict, score },
+  };
+  return `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }, null, 2)}\n`;
+}
+
+function resultOf(finding: Finding): object {
+  const { category, severity, message, evidence, subject, fingerprint } = finding;
+  return {
+    ruleId: category,
+    ruleIndex: CATEGORY_NAMES.indexOf(category),
+    level: LEVELS[severity],
+    message: { text: messageText(`${message} Evidence: ${evidence.observed}.`) },
+    locations: locationsOf(finding),
+    partialFingerprints: { 'izri/v1': fingerprint },
+    properties: { subject, evidence },
+  };
+}
+
+function locationsOf(item: Finding | Unchecked): object[] {
+  const { file, line, column, endLine, endColumn }: Partial<Finding> = item;
+  if (file === undefined) return [];
+  const artifactLocation = { uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' };
+  const region = line === undefined ? undefined : { startLine: line, startColumn: column, endLine, endColumn };
+  return [{ physicalLocation: { artifactLocation, region } }];
+}
+
+/** In a SARIF message, `[text](target)` is a link. */
+function messageText(text: string): string {
+  return text.replace(/\[([^\]]*)\]\(/g, '\\[$1\\](');
+}

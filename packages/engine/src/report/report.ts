@@ -1,0 +1,63 @@
+import type { Category, Severity, SignalName } from './categories.ts';
+
+export interface Evidence {
+  /** What decided. */
+  readonly tool: string;
+  /** What it saw. */
+  readonly observed: string;
+}
+
+export interface Finding {
+  readonly category: Category;
+  readonly severity: Severity;
+  readonly signal: SignalName;
+  readonly blocking: boolean;
+  readonly advisory: boolean;
+  readonly message: string;
+  /** Relative to the repository's root, with `/`. */
+  readonly file?: string;
+  /** Lines and columns start at 1, and columns count UTF-16 code units. The end is exclusive. */
+  readonly line?: number;
+  readonly column?: number;
+  readonly endLine?: number;
+  readonly endColumn?: number;
+  /** What was referred to, as written. */
+  readonly subject: string;
+  /** What was probably meant. It can replace `subject`. */
+  readonly suggestion?: string;
+  readonly evidence: Evidence;
+  /** Identifies the finding from run to run. It survives moved lines. */
+  readonly fingerprint: string;
+}
+
+/** Something that izri could not decide. */
+export interface Unchecked {
+  readonly file: string;
+  readonly line?: number;
+  readonly subject: string;
+  readonly reason: string;
+}
+
+export interface Results {
+  readonly findings: Finding[];
+  readonly unchecked: Unchecked[];
+}
+
+export type Verdict = 'pass' | 'warn' | 'fail' | 'unknown';
+
+export interface Signal {
+  readonly status: Verdict | 'skipped';
+  readonly score: number | null;
+  readonly summary: string;
+}
+
+export interface Report extends Results {
+  readonly schemaVersion: 1;
+  /** Null when everything was checked, or when there is no earlier commit. */
+  readonly base: string | null;
+  /** Null for the working tree and the index. */
+  readonly head: string | null;
+  readonly verdict: Verdict;
+  readonly score: number | null;
+  readonly signals: Readonly<Record<SignalName, Signal>>;
+}

@@ -1,0 +1,157 @@
+// Finds the untouched files that a change may have broken. It may name too many, since each is then checked at
+// both revisions, but it must not miss one. Searching for text keeps it from parsing the whole repository.
+import { asRecord } from '../common/collections.ts';
+import { folderOf, isDeclarationFile, isManifest, isSourceFile, isWithin, nameOf } from '../common/paths.ts';
+import { escapeRegExp } from '../common/text.ts';
+import { isToolConfig } from '../project/aliases/tool-configs.ts';
+import { isTsconfigName } from '../project/tsconfig.ts';
+import type { Change } from '../tree/change.ts';
+import type { Analysis } from './analysis.ts';
+
+const MANIFEST_RESOLUTION_FIELDS = ['name', 'exports', 'imports', 'main', 'module', 'types', 'workspaces'];
+
+interface Clues {
+  /** Words that an importer of something that is gone must hold. */
+  readonly words: Set<string>;
+  /** Folders in which any file may be affected. */
+  readonly folders: Set<string>;
+  /** Modules that can no longer be imported as they were, under whichever name. */
+  readonly modules: string[];
+}
+
+export function filesAtRisk(change: Change, head: Analysis, base: () => Analysis): string[] {
+  const clues: Clues = { words: new Set(), folders: new Set(), modules: [] };
+  for (const path of change.removed.keys()) {
+    clues.modules.push(path);
+    addSettingClues(path, head, base, clues);
+  }
+  for (const [path, oldPath] of change.touched) {
+    if (oldPath !== path) continue;
+    if (isSourceFile(path)) addExportClues(path, head, base(), clues);
+    addSettingClues(path, head, base, clues);
+  }
+  if (clues.modules.length > 0) addModuleNames(base(), clues);
+  if (clues.words.size === 0 && clues.folders.size === 0) return [];
+
+  const { tree } = head.project;
+  const untouched = tree.files().filter((path) => isSourceFile(path) && !change.touched.has(path));
+  tree.prefetch(untouched);
+  const folders = [...clues.folders];
+  const words = clues.words.size > 0 ? new RegExp([...clues.words].map(escapeRegExp).join('|')) : undefined;
+  return untouched.filter(
+    (path) => folders.some((folder) => isWithin(folder, path)) || words?.test(tree.read(path) ?? ''),
+  );
+}
+
+function addExportClues(path: string, head: Analysis, base: Analysis, clues: Clues): void {
+  const [before, after] = [base.exports.own(path), head.exports.own(path)];
+  const keepsAll =
+    [...before.names].every((name) => after.names.has(name)) &&
+    before.stars.every((star) => after.stars.includes(star));
+  if (after.open !== undefined || (keepsAll && before.open === undefined)) return;
+
+  const { names, open } = base.exports.listOf(path);
+  const lost = [...names].filter((name) => !head.exports.has(path, name));
+  for (const name of lost) if (name !== 'default') clues.words.add(name);
+  if (lost.includes('default') || open !== undefined) clues.modules.push(path);
+}
+
+/** An edit to a manifest, tsconfig, bundler config or ambient declaration can take a name away from many files. */
+function addSettingClues(path: string, head: Analysis, base: () => Analysis, clues: Clues): void {
+  const folder = folderOf(path);
+  if (isManifest(path)) {
+    const [before, after] = [base().project.manifests.in(folder), head.project.manifests.in(folder)];
+    for (const name of before?.dependencies.keys() ?? [])
+      if (!after?.dependencies.has(name)) clues.words.add(name.replace(/^@types\/(.*__)?/, ''));
+    if (
+      MANIFEST_RESOLUTION_FIELDS.every(
+        (field) => JSON.stringify(before?.json[field]) === JSON.stringify(after?.json[field]),
+      )
+    )
+      return;
+    clues.folders.add(folder);
+    if (before?.name) clues.words.add(before.name);
+  } else if (isTsconfigName(nameOf(path))) {
+    const roots = ({ project }: Analysis): string =>
+      JSON.stringify(
+        project.tsconfigs
+          .in(folder)
+          .map(({ paths, baseUrl, rootDirs, moduleSuffixes }) => [paths, baseUrl, rootDirs, moduleSuffixes]),
+      );
+    if (roots(base()) !== roots(head)) clues.folders.add(folder);
+    for (const { paths } of base().project.tsconfigs.in(folder))
+      if (clues.folders.has(folder)) addPrefixes(Object.keys(paths?.map ?? {}), clues);
+  } else if (isToolConfig(path)) {
+    const labels = ({ project }: Analysis): string =>
+      JSON.stringify(
+        project.toolConfigs
+          .above(folder)
+          .map(({ aliases }) => aliases.map(({ label, replacements }) => [label, replacements])),
+      );
+    if (labels(base()) !== labels(head)) clues.folders.add(head.project.manifests.above(folder)[0]?.folder ?? folder);
+  } else if (isDeclarationFile(path)) {
+    const declared = ({ project }: Analysis): string[] => {
+      const facts = project.facts.get(project.tree, path, 'everything');
+      return 'reason' in facts ? [] : facts.declaredModules;
+    };
+    const kept = declared(head);
+    addPrefixes(
+      declared(base()).filter((name) => !kept.includes(name)),
+      clues,
+    );
+  }
+}
+
+/** The ways to name a module: by its file or folder name, as `.` or `..`, or by an alias or package that hides both. */
+function addModuleNames({ project }: Analysis, clues: Clues): void {
+  const stems = new Set<string>();
+  for (const path of clues.modules) {
+    const stem = nameOf(path).replace(/(?<=.)[.@].*/, '');
+    const owner = project.manifests.above(folderOf(path))[0];
+    stems.add(stem);
+    if (stem === 'index') stems.add(nameOf(folderOf(path)));
+    if (stem === 'index' || isManifest(path)) clues.folders.add(folderOf(path));
+    if (
+      !owner ||
+      (stem !== 'index' &&
+        !JSON.stringify([owner.json.exports, owner.json.imports, owner.json.main, owner.json.types]).includes(stem))
+    )
+      continue;
+    clues.folders.add(owner.folder);
+    addPrefixes([owner.name ?? '', nameOf(owner.folder), ...Object.keys(asRecord(owner.json.imports))], clues);
+  }
+  addPrefixes([...stems], clues);
+
+  const hidesName = (target: unknown): boolean =>
+    [...stems].some((stem) => stem !== '' && JSON.stringify(target).includes(stem));
+  const configs = project.tree
+    .files()
+    .filter((path) => isTsconfigName(nameOf(path)) || isToolConfig(path) || isManifest(path));
+  project.tree.prefetch(configs);
+  for (const path of configs.filter((config) => hidesName(project.tree.read(config) ?? ''))) {
+    if (isTsconfigName(nameOf(path))) {
+      const entries = project.tsconfigs.in(folderOf(path)).flatMap(({ paths }) => Object.entries(paths?.map ?? {}));
+      addPrefixes(
+        entries.filter(([, targets]) => hidesName(targets)).map(([pattern]) => pattern),
+        clues,
+      );
+    } else if (
+      project.toolConfigs
+        .above(folderOf(path))
+        .some(({ aliases }) => aliases.some(({ replacements }) => hidesName(replacements)))
+    ) {
+      clues.folders.add(project.manifests.above(folderOf(path))[0]?.folder ?? '');
+    }
+  }
+  addPrefixes(
+    Object.entries(project.config.references.aliases).flatMap(([name, target]) => (hidesName(target) ? name : [])),
+    clues,
+  );
+}
+
+function addPrefixes(patterns: readonly string[], clues: Clues): void {
+  for (const pattern of patterns) {
+    const prefix = pattern.split('*', 1)[0]?.replace(/\/$/, '');
+    if (prefix) clues.words.add(prefix);
+  }
+}

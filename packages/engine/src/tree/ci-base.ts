@@ -1,0 +1,60 @@
+import { readFileSync } from 'node:fs';
+import { asRecord, asString } from '../common/collections.ts';
+import type { Environment } from '../common/environment.ts';
+
+/** What a CI service says a change is measured against. */
+export interface CiBase {
+  /** The branch that a pull request targets. */
+  readonly branch?: string;
+  /** A commit that the service names outright. */
+  readonly commit?: string;
+  /** The commit that GitHub made by merging the pull request into its base. */
+  readonly mergeCommit?: string;
+}
+
+const TARGET_BRANCH_VARIABLES = [
+  'CI_MERGE_REQUEST_TARGET_BRANCH_NAME', // GitLab
+  'BITBUCKET_PR_DESTINATION_BRANCH',
+  'SYSTEM_PULLREQUEST_TARGETBRANCH', // Azure Pipelines
+  'BUILDKITE_PULL_REQUEST_BASE_BRANCH',
+  'CHANGE_TARGET', // Jenkins
+  'CI_COMMIT_TARGET_BRANCH', // Woodpecker
+];
+
+export function ciBase(env: Environment): CiBase {
+  if (env.GITHUB_BASE_REF) {
+    const isMerge = env.GITHUB_REF?.endsWith('/merge') ?? env.GITHUB_EVENT_NAME === 'pull_request';
+    return { branch: env.GITHUB_BASE_REF, mergeCommit: isMerge ? (env.GITHUB_SHA ?? 'HEAD') : undefined };
+  }
+  if (env.GITHUB_EVENT_PATH) return githubEventBase(env.GITHUB_EVENT_PATH);
+  if (env.CI_MERGE_REQUEST_DIFF_BASE_SHA && !env.CI_MERGE_REQUEST_SOURCE_BRANCH_SHA) {
+    return { commit: realCommit(env.CI_MERGE_REQUEST_DIFF_BASE_SHA) };
+  }
+  if (env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA) return { commit: realCommit(env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA) };
+  const branch = TARGET_BRANCH_VARIABLES.map((name) => env[name]).find(Boolean);
+  if (branch) return { branch: branch.replace(/^refs\/heads\//, '') };
+  if (env.CI_DEFAULT_BRANCH && env.CI_COMMIT_BRANCH === env.CI_DEFAULT_BRANCH) {
+    return { commit: realCommit(env.CI_COMMIT_BEFORE_SHA) };
+  }
+  return { branch: env.CI_DEFAULT_BRANCH };
+}
+
+function githubEventBase(eventFile: string): CiBase {
+  let event: Record<string, unknown>;
+  try {
+    event = asRecord(JSON.parse(readFileSync(eventFile, 'utf8')));
+  } catch {
+    // Containers often get the variable without the file. The default branch still gives an answer.
+    return {};
+  }
+  const queueBase = realCommit(asRecord(event.merge_group).base_sha);
+  if (queueBase) return { commit: queueBase };
+  const branch = asString(asRecord(event.repository).default_branch);
+  // On the default branch the change is what was pushed. On any other, it is the whole branch.
+  return branch && event.ref === `refs/heads/${branch}` ? { commit: realCommit(event.before) } : { branch };
+}
+
+/** Services write a run of zeros where there is no earlier commit. */
+function realCommit(value: unknown): string | undefined {
+  return typeof value === 'string' && /^(?!0+$)[0-9a-f]{40,64}$/.test(value) ? value : undefined;
+}

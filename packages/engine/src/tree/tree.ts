@@ -1,0 +1,135 @@
+import { once, remember } from '../common/collections.ts';
+import { childPath, folderOf, joinPath, leavesRoot, nameOf } from '../common/paths.ts';
+import { decode } from '../common/text.ts';
+
+export const MAX_FILE_BYTES = 5 * 1024 * 1024;
+const MAX_LINK_HOPS = 40;
+
+export type EntryKind = 'file' | 'link' | 'submodule';
+
+export interface Unreadable {
+  readonly reason: string;
+}
+
+export const TOO_LARGE: Unreadable = { reason: `is larger than ${MAX_FILE_BYTES / 1024 / 1024} MB` };
+
+/** Where a tree's bytes come from: the disk or git's objects. */
+export interface Storage {
+  /** The contents of each path. Those of a link are its target. */
+  load(paths: readonly string[], entries: ReadonlyMap<string, EntryKind>): (Buffer | Unreadable)[];
+  /** Whether a path that the tree does not list is there all the same, as ignored files are. */
+  holdsUnlisted?(path: string): boolean;
+}
+
+/** Where a path leads once links are followed. */
+export type Destination = { readonly path: string } | { readonly unknown: string };
+
+/** The files of one revision. Names are matched exactly, so every platform gives the same answer. */
+export class Tree {
+  private readonly texts = new Map<string, string | Unreadable>();
+  private readonly folders = once(() => indexFolders(this.entries.keys()));
+  private readonly hasDetours = once(() => [...this.entries.values()].some((kind) => kind !== 'file'));
+
+  constructor(
+    readonly entries: ReadonlyMap<string, EntryKind>,
+    readonly storage: Storage,
+  ) {}
+
+  /** Every regular file. */
+  readonly files = once((): string[] => [...this.entries.keys()].filter((path) => this.entries.get(path) === 'file'));
+
+  isFile(path: string): boolean {
+    return this.entries.get(this.realPath(path)) === 'file';
+  }
+
+  isFolder(path: string): boolean {
+    return this.folders().has(this.realPath(path));
+  }
+
+  /** The names of a folder's entries. */
+  list(folder: string): readonly string[] {
+    return this.folders().get(this.realPath(folder)) ?? [];
+  }
+
+  /** A file's text, or nothing when it is absent or unreadable. */
+  read(path: string): string | undefined {
+    const text = this.readOrExplain(path);
+    return typeof text === 'string' ? text : undefined;
+  }
+
+  readOrExplain(path: string): string | Unreadable {
+    const real = this.realPath(path);
+    return this.entries.get(real) === 'file' ? this.contents(real) : { reason: 'is not a file in the repository' };
+  }
+
+  /** Loads several files at once, which saves a git process for each when reading a commit. */
+  prefetch(paths: readonly string[]): void {
+    const wanted = paths.filter((path) => !this.texts.has(path) && this.entries.has(path));
+    // Batches keep the undecoded bytes of a whole repository from being held at once.
+    for (let start = 0; start < wanted.length; start += 2000) {
+      const batch = wanted.slice(start, start + 2000);
+      this.storage.load(batch, this.entries).forEach((bytes, index) => {
+        this.texts.set(batch[index] ?? '', Buffer.isBuffer(bytes) ? toText(bytes) : bytes);
+      });
+    }
+  }
+
+  /** Forgets a file's text, so that the next read sees its current contents. */
+  forget(path: string): void {
+    this.texts.delete(path);
+  }
+
+  /** The path with links resolved, or the path itself where they lead nowhere that izri can see. */
+  realPath(path: string): string {
+    if (!this.hasDetours() || this.entries.get(path) === 'file') return path;
+    const destination = this.follow(path);
+    return 'path' in destination ? destination.path : path;
+  }
+
+  follow(path: string): Destination {
+    let pending = path.split('/');
+    let current = '';
+    for (let hops = 0; pending.length > 0;) {
+      const step = pending.shift() ?? '';
+      if (step === '..') return { unknown: 'leads outside the repository' };
+      current = childPath(current, step);
+      const kind = this.entries.get(current);
+      if (kind === 'submodule') return { unknown: 'leads into a git submodule' };
+      if (kind !== 'link') continue;
+      const target = this.contents(current);
+      if (typeof target !== 'string' || (hops += 1) > MAX_LINK_HOPS) return { unknown: 'leads through a broken link' };
+      const next = joinPath(folderOf(current), target, ...pending);
+      if (/^(\/|[A-Za-z]:)/.test(target) || leavesRoot(next)) return { unknown: 'leads outside the repository' };
+      pending = next.split('/');
+      current = '';
+    }
+    return { path: current };
+  }
+
+  private contents(path: string): string | Unreadable {
+    if (!this.texts.has(path)) this.prefetch([path]);
+    return this.texts.get(path) ?? { reason: 'could not be read' };
+  }
+}
+
+function toText(bytes: Buffer): string | Unreadable {
+  const text = decode(bytes);
+  // A few NUL characters are legal inside string literals, so undecodable bytes must be there too.
+  const head = text.slice(0, 8000);
+  const nulCount = head.includes('\0') ? head.split('\0').length - 1 : 0;
+  const binary = nulCount > head.length / 10 || (nulCount > 0 && head.includes('\uFFFD'));
+  return binary ? { reason: 'is binary, or UTF-16 without a byte-order mark' } : text;
+}
+
+function indexFolders(paths: Iterable<string>): Map<string, string[]> {
+  const folders = new Map<string, string[]>([['', []]]);
+  const add = (path: string): void => {
+    const parent = folderOf(path);
+    remember(folders, parent, () => {
+      add(parent);
+      return [];
+    }).push(nameOf(path));
+  };
+  for (const path of paths) add(path);
+  return folders;
+}

@@ -1,0 +1,72 @@
+// Loading the whole compiler takes about 200 ms, and izri needs only its module resolver. This keeps the top-level
+// statements that the resolver can reach. A test compares the result with the whole compiler.
+import { type Node, parseSync, Visitor } from 'oxc-parser';
+
+/** What packages/engine/src/modules/resolve/typescript.ts uses. */
+const ENTRY_POINTS = ['resolveModuleName', 'ModuleResolutionKind', 'ModuleKind'];
+
+interface Statement {
+  readonly text: string;
+  readonly mentions: ReadonlySet<string>;
+}
+
+/** Turns the text of typescript.js into an ES module whose default export has only the entry points. */
+export function cutTypeScript(compiler: string): string {
+  const bodyStart = compiler.indexOf('"use strict";');
+  const bodyEnd = compiler.lastIndexOf('})({ get exports()');
+  if (bodyStart < 0 || bodyEnd < 0)
+    throw new Error('typescript.js no longer has the wrapper that this build step removes');
+  const body = compiler.slice(bodyStart, bodyEnd);
+
+  const statementsByName = new Map<string, Statement[]>();
+  const statements = parseSync('typescript.js', body, { sourceType: 'script', preserveParens: false }).program.body.map(
+    (node) => {
+      const statement = { text: body.slice(node.start, node.end), mentions: namesMentionedIn(node) };
+      for (const name of namesDefinedBy(node))
+        statementsByName.set(name, [...(statementsByName.get(name) ?? []), statement]);
+      return statement;
+    },
+  );
+
+  const names = new Set(ENTRY_POINTS);
+  const kept = new Set<Statement>();
+  for (const name of names) {
+    for (const statement of NEVER_REACHED.has(name) ? [] : (statementsByName.get(name) ?? [])) {
+      kept.add(statement);
+      for (const mention of statement.mentions) names.add(mention);
+    }
+  }
+  const code = statements.filter((statement) => kept.has(statement)).map(({ text }) => text);
+  return `${withoutUnusedMessages(code.join('\n'))}\nexport default { ${ENTRY_POINTS.join(', ')} };\n`;
+}
+
+/** Only the compiler's own debugging aids refer to its whole export table, which would bring everything back. */
+const NEVER_REACHED = new Set(['ts_exports', 'typescript_exports']);
+
+function namesDefinedBy(node: Node): string[] {
+  if (node.type === 'VariableDeclaration')
+    return node.declarations.flatMap(({ id }) => (id.type === 'Identifier' ? id.name : []));
+  if (node.type === 'FunctionDeclaration' || node.type === 'ClassDeclaration') return node.id ? [node.id.name] : [];
+  // A namespace is filled in by `((Debug2) => { … })(Debug || (Debug = {}))`.
+  const call = node.type === 'ExpressionStatement' ? node.expression : undefined;
+  const argument = call?.type === 'CallExpression' ? call.arguments[0] : undefined;
+  return argument?.type === 'LogicalExpression' && argument.left.type === 'Identifier' ? [argument.left.name] : [];
+}
+
+function namesMentionedIn(node: Node): Set<string> {
+  const names = new Set<string>();
+  const keys = new Set<Node>();
+  const visitor = new Visitor({
+    MemberExpression: ({ computed, property }) => void (computed || keys.add(property)),
+    Property: ({ computed, shorthand, key }) => void (computed || shorthand || keys.add(key)),
+    Identifier: (identifier) => void (keys.has(identifier) || names.add(identifier.name)),
+  });
+  visitor.visit({ type: 'Program', body: [node] } as Parameters<Visitor['visit']>[0]);
+  return names;
+}
+
+/** The table of diagnostic messages is a third of what remains, with nearly every message on a line of its own. */
+function withoutUnusedMessages(code: string): string {
+  const used = new Set(code.match(/(?<=\bDiagnostics\.)\w+/g));
+  return code.replace(/^ {2}(\w+): diag\(\d.*\n/gm, (line, name: string) => (used.has(name) ? line : ''));
+}
