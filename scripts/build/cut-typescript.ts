@@ -40,8 +40,11 @@ export function cutTypeScript(compiler: string): string {
   return `${withoutUnusedMessages(code.join('\n'))}\nexport default { ${ENTRY_POINTS.join(', ')} };\n`;
 }
 
-/** Only the compiler's own debugging aids refer to its whole export table, which would bring everything back. */
-const NEVER_REACHED = new Set(['ts_exports', 'typescript_exports']);
+/**
+ * Names that are mentioned but never run. The export table serves debugging aids. The lenient JSON reader, which would
+ * bring the whole parser, is only for a package.json that is not strict JSON, and izri's host gives none.
+ */
+const NEVER_REACHED = new Set(['ts_exports', 'typescript_exports', 'parseConfigFileTextToJson']);
 
 function namesDefinedBy(node: Node): string[] {
   if (node.type === 'VariableDeclaration')

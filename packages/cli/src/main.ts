@@ -7,9 +7,10 @@ import { run } from './program.ts';
 // A reader that stops early, as `head` does, is no fault. The exit code still tells the verdict.
 process.stdout.on('error', () => undefined);
 
-const code = await run(process.argv.slice(2)).catch(explainFailure);
-// A connection that outlived the registry's deadline must not keep the process alive.
-process.stdout.write('', () => process.exit(code));
+void run(process.argv.slice(2))
+  .catch(explainFailure)
+  // A connection that outlived the registry's deadline must not keep the process alive.
+  .then((code) => process.stdout.write('', () => process.exit(code)));
 
 function explainFailure(error: unknown): ExitCode {
   if (error instanceof CommanderError) return error.exitCode === 0 ? ExitCode.passed : ExitCode.cannotRun;

@@ -1,4 +1,4 @@
-import { plural } from '@izri/engine/internal';
+import { plural, withCommas } from '@izri/engine/internal';
 
 export interface Progress {
   readonly update: (done: number, total: number) => void;
@@ -21,7 +21,7 @@ export function startProgress(
       if (!stream.isTTY || now() < nextDraw) return;
       nextDraw = now() + REDRAW_MS;
       drawn = true;
-      stream.write(`${CLEAR_LINE}Checked ${done.toLocaleString('en-US')} of ${plural(total, 'file')}`);
+      stream.write(`${CLEAR_LINE}Checked ${withCommas(done)} of ${plural(total, 'file')}`);
     },
     stop() {
       if (drawn) stream.write(CLEAR_LINE);

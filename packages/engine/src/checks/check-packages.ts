@@ -28,6 +28,7 @@ export async function checkPackages(
 ): Promise<Map<string, Outcome>> {
   const outcomes = new Map<string, Outcome>();
   const added: AddedPackage[] = [];
+  const routing = registry.routingFor(project);
   for (const { manifest, had } of changes) {
     const outcome: Outcome = { observations: [], refusals: [] };
     outcomes.set(manifest.path, outcome);
@@ -39,7 +40,7 @@ export async function checkPackages(
       const { registryName: name, start, end } = entry;
       if (had.has(name ?? entry.key) || isFirstParty(project, entry) || project.isKnownModule(name ?? entry.key))
         continue;
-      const reason = whyNotLookedUp(entry) ?? registry.routing.whyPrivate(name ?? '', project, manifest.folder);
+      const reason = whyNotLookedUp(entry) ?? routing.whyPrivate(name ?? '', manifest.folder);
       if (reason) outcome.refusals.push({ start, subject: name ?? entry.key, reason });
       else if (name) added.push({ name, start, end, manifest, project, outcome });
     }

@@ -24,7 +24,11 @@ export function checkDependencyUndeclared(
   const suggestion = meant && meant + specifier.slice(name.length);
   const elsewhere = file.project.manifests.all().filter(({ dependencies }) => dependencies.has(name));
   const asides = [
-    hasTypes ? `; ${typesPackageOf(name)} gives only its types` : '',
+    hasTypes
+      ? `; ${typesPackageOf(name)} gives only its types`
+      : reference.typeOnly
+        ? ` or ${typesPackageOf(name)}`
+        : '',
     elsewhere.length > 0
       ? `; it is in ${listOf(elsewhere.map(({ path }) => path).sort(), 2)}, not above this file`
       : '',

@@ -1,6 +1,6 @@
 import { nearest } from '../common/nearest.ts';
 import { folderOf, isDeclarationFile } from '../common/paths.ts';
-import { listOf } from '../common/text.ts';
+import { escapeRegExp, listOf } from '../common/text.ts';
 import type { ImportedName, ModuleReference } from '../modules/facts.ts';
 import type { FileResolution } from '../modules/resolve/resolution.ts';
 import { didYouMean } from './observation.ts';
@@ -47,14 +47,14 @@ function whyUnknown(
   if (rewriter) return `${rewriter.name} rewrites the module`;
   const { declared, augmented } = file.project.moduleDeclarations();
   const own = file.facts.augmentedModules.map((specifier) => ({ file: file.path, specifier }));
+  const declaresName = new RegExp(
+    `(interface|type|const|let|var|function|class|enum|namespace)\\s+${escapeRegExp(name)}\\b`,
+  );
   const augmentation = [...own, ...augmented, ...declared].find((declaration) => {
+    const text = file.project.tree.read(declaration.file) ?? '';
+    if (!text.includes(name) || !declaresName.test(text)) return false;
     const target = file.resolver.resolve(declaration.specifier, declaration.file);
-    const mentionsName = file.project.tree
-      .read(declaration.file)
-      ?.match(
-        new RegExp(`(interface|type|const|let|var|function|class|enum|namespace)\\s+${name.replace(/\W/g, '.')}\\b`),
-      );
-    return mentionsName && target.kind === 'file' && target.files.some((one) => targets.includes(one));
+    return target.kind === 'file' && target.files.some((one) => targets.includes(one));
   });
   return augmentation && `${augmentation.file} adds to the module`;
 }

@@ -13,15 +13,22 @@ export function nearest(written: string, candidates: Iterable<string>): string |
   return best?.name;
 }
 
+const MAX_EDITS = 2;
+/** Verbs that an author who half remembers a name will swap for one another. */
+const ACCESS_VERB = /^(get|find|fetch|load|read|create|make|build|new|init)$/;
+
 function costOfMistake(written: string, candidate: string): number | undefined {
-  const a = written.toLowerCase();
-  const b = candidate.toLowerCase();
-  if (a === b) return 0;
+  // A shared scope or folder says nothing about how alike two names are.
+  const shared = written.lastIndexOf('/') + 1;
+  const skip = candidate.startsWith(written.slice(0, shared)) ? shared : 0;
+  const a = written.slice(skip).toLowerCase();
+  const b = candidate.slice(skip).toLowerCase();
   const edits = distance(a, b);
   const shorter = Math.min(a.length, b.length);
-  if (edits <= Math.floor(shorter / 4)) return edits;
-  if (edits === 2 && shorter >= 4 && sortedLetters(a) === sortedLetters(b)) return edits;
-  return shorter >= 4 && abbreviates(wordsOf(written), wordsOf(candidate)) ? edits : undefined;
+  if (edits <= Math.min(MAX_EDITS, Math.floor(shorter / 4))) return edits;
+  if (shorter < 4) return undefined;
+  if (edits === 2 && sortedLetters(a) === sortedLetters(b)) return edits;
+  return areSameWords(wordsOf(written), wordsOf(candidate)) ? edits : undefined;
 }
 
 function sortedLetters(text: string): string {
@@ -35,13 +42,13 @@ function wordsOf(name: string): string[] {
     .map((word) => word.toLowerCase());
 }
 
-/** True for `calcTax` and `calculateTax`: the same words, some of them cut short. */
-function abbreviates(a: string[], b: string[]): boolean {
+/** True for `calcTax` and `calculateTax`, and for `getUser` and `findUser`. */
+function areSameWords(a: string[], b: string[]): boolean {
   if (a.length !== b.length || a.length === 0) return false;
   return a.every((word, index) => {
     const other = b[index] ?? '';
-    return (
-      word === other || (Math.min(word.length, other.length) >= 3 && (other.startsWith(word) || word.startsWith(other)))
-    );
+    if (word === other || (index === 0 && a.length > 1 && ACCESS_VERB.test(word) && ACCESS_VERB.test(other)))
+      return true;
+    return Math.min(word.length, other.length) >= 3 && (other.startsWith(word) || word.startsWith(other));
   });
 }

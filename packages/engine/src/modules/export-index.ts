@@ -1,6 +1,7 @@
 import { memoize } from '../common/collections.ts';
 import { parseJsonObject } from '../common/json.ts';
 import { isSourceFile } from '../common/paths.ts';
+import { escapeRegExp } from '../common/text.ts';
 import type { Project } from '../project/project.ts';
 import type { Exports } from './facts.ts';
 import type { Resolver } from './resolve/resolver.ts';
@@ -18,9 +19,21 @@ export class ExportIndex {
     private readonly resolver: Resolver,
   ) {}
 
-  /** Follows no `export *` when the file has the name itself, which it usually does. */
   has(file: string, name: string): boolean {
-    return this.own(file).names.has(name) || this.listOf(file).names.has(name);
+    return this.own(file).names.has(name) || this.isDeclaredBehind(file, name) || this.listOf(file).names.has(name);
+  }
+
+  /**
+   * A short cut through a barrel, which parses only the file whose text seems to declare the name.
+   * In a large run every file is parsed anyway, and the whole list is cheaper than a search for each name.
+   */
+  private isDeclaredBehind(barrel: string, name: string): boolean {
+    const { tree, facts } = this.project;
+    if (facts.isBulk || name === 'default') return false;
+    const declaration = new RegExp(`export [a-z *]+ ${escapeRegExp(name)}\\b`);
+    return this.starTargets(barrel).files.some(
+      (target) => declaration.test(tree.read(target) ?? '') && this.own(target).names.has(name),
+    );
   }
 
   readonly listOf = memoize((file: string): ExportList => {

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import type PackageArg from 'npm-package-arg';
-import validRange from 'semver/ranges/valid.js';
+
 import { once } from '../common/collections.ts';
 import type { Span } from '../common/text.ts';
 import { DEPENDENCY_FIELDS, type Manifest, parsePackageSpecifier } from './manifests.ts';
@@ -16,6 +16,9 @@ export interface DependencyEntry extends Span {
 }
 
 const packageArg = once(() => createRequire(import.meta.url)('npm-package-arg') as typeof PackageArg);
+
+/** The usual spec, which is told from the rest without loading npm's parser. */
+const isRangeOrTag = (spec: string): boolean => /^(?!\.)[\w .^~<>=*|+-]*$/.test(spec) && !/\.(tgz|tar|gz)$/.test(spec);
 
 export function dependencyEntries(project: Project, manifest: Manifest): DependencyEntry[] {
   const text = project.tree.read(manifest.path) ?? '';
@@ -42,7 +45,7 @@ function registryNameOf(key: string, spec: string): string | undefined {
   // Yarn writes `npm:^1.0.0` for a plain range, and wraps a patched package's own spec.
   const patched = /^patch:(?:@[^/]+\/)?[^@]+@([^#]*)/.exec(spec)?.[1];
   if (patched !== undefined) return registryNameOf(key, patched.replace(/%3A/gi, ':').replace(/%5E/gi, '^'));
-  if (validRange(spec.replace(/^npm:/, '')) !== null) return key;
+  if (isRangeOrTag(spec.replace(/^npm:(?=[\d^~<>=*])/, ''))) return key;
   if (/^(workspace|link|portal|catalog):/.test(spec) || !parsePackageSpecifier(key)) return undefined;
   try {
     const parsed = packageArg().resolve(key, spec);

@@ -90,7 +90,8 @@ export const FRAMEWORKS: readonly Framework[] = [
     modules: ['vue', '@vuepress/*', '@theme/*', '@temp/*', '@internal/*', '@source/*'],
   },
   { name: 'Gatsby', packages: ['gatsby'], modules: ['@reach/router'], env: ['GATSBY_CLOUD', 'BUILD_STAGE'] },
-  { name: 'React Router', packages: ['@react-router/dev'], generates: /(^|\/)(\+types(\/|$)|\.react-router\/)/ },
+  // Nothing else names a folder `+types`, so it counts in a package that borrows the router from a sibling.
+  { name: 'React Router', packages: ['*'], generates: /(^|\/)(\+types(\/|$)|\.react-router\/)/ },
   {
     name: 'TanStack Router',
     packages: ['@tanstack/*-router', '@tanstack/*-start', '@tanstack/router-*'],
@@ -181,9 +182,10 @@ export const FRAMEWORKS: readonly Framework[] = [
   { name: 'Jest', packages: ['jest', 'react-scripts', 'jest-expo'], modules: ['@jest/globals'] },
   {
     name: 'Playwright',
-    packages: ['@playwright/test', 'playwright'],
+    packages: ['@playwright/*', 'playwright', 'playwright-*'],
     env: ['PLAYWRIGHT_*', 'PW_*', 'PWDEBUG', 'TEST_WORKER_INDEX', 'TEST_PARALLEL_INDEX'],
   },
+  { name: 'Vitest', packages: ['vitest'], env: ['TEST', 'MODE'] },
   { name: 'Storybook', packages: ['storybook', '@storybook/*'], env: ['STORYBOOK'] },
 
   // Bundler plugins

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
-import { asRecord, asString, asStrings, isRecord, memoize, remember } from '../common/collections.ts';
+import { asRecord, asString, asStrings, isRecord, memoize } from '../common/collections.ts';
 import { parseJsonObject } from '../common/json.ts';
-import { childPath, folderOf, foldersUpFrom, isRelative, joinPath, relativePath } from '../common/paths.ts';
+import { childPath, folderOf, foldersUpFrom, isRelative, isWithin, joinPath } from '../common/paths.ts';
 import type { Tree } from '../tree/tree.ts';
 import { type Manifests, parsePackageSpecifier } from './manifests.ts';
 
@@ -26,7 +26,11 @@ export interface Tsconfig extends Readonly<Settings> {
   readonly references: readonly string[];
 }
 
-const CONFIG_DIR = '${configDir}';
+export const CONFIG_DIR = '${configDir}';
+
+const globMatcher = memoize((glob: string) =>
+  picomatch([glob, `${glob}/**`], { dot: true, nobracket: true, noext: true }),
+);
 
 export function isTsconfigName(name: string): boolean {
   return /^[tj]sconfig([.-].+)?\.json$/.test(name);
@@ -35,7 +39,6 @@ export function isTsconfigName(name: string): boolean {
 /** The tsconfig and jsconfig files of a tree. */
 export class Tsconfigs {
   private readonly settings = new Map<string, Settings>();
-  private readonly matchers = new Map<string, (path: string) => boolean>();
 
   constructor(
     private readonly tree: Tree,
@@ -59,28 +62,29 @@ export class Tsconfigs {
     const above: Tsconfig[] = [];
     for (const folder of foldersUpFrom(folderOf(file))) {
       const configs = this.in(folder);
-      const including = configs.filter((config) => this.includes(config, file));
+      const including = configs.filter((config) => this.includer(config)(file));
       if (including.length > 0) return [...including, ...above];
       above.push(...configs.filter(({ path }) => folderOf(path) === folder));
     }
     return above;
   });
 
-  private includes(config: Tsconfig, file: string): boolean {
+  private readonly includer = memoize((config: Tsconfig): ((file: string) => boolean) => {
     const folder = folderOf(config.path);
-    const matches = (pattern: string): boolean => {
-      // Patterns repeat from package to package, so they are compiled relative to the config.
-      const glob = relativePath(folder, pattern);
-      const wildcard = glob.search(/[*?]/);
-      if (wildcard < 0) return pattern === '' || file === pattern || file.startsWith(`${pattern}/`);
-      const matcher = remember(this.matchers, glob, () =>
-        picomatch([glob, `${glob}/**`], { dot: true, nobracket: true, noext: true }),
-      );
-      return matcher(relativePath(folder, file));
+    const matcherOf = (pattern: string): ((file: string) => boolean) => {
+      if (!/[*?]/.test(pattern)) return (file) => isWithin(pattern, file);
+      // The same globs repeat from package to package, so they are compiled without the folder that they start in.
+      const start = folderOf(pattern.slice(0, pattern.search(/[*?]/)));
+      const skip = start === '' ? 0 : start.length + 1;
+      const matches = globMatcher(pattern.slice(skip));
+      return (file) => isWithin(start, file) && matches(file.slice(skip));
     };
-    if (config.files?.includes(file)) return true;
-    return (config.include ?? (config.files ? [] : [folder])).some(matches) && !config.exclude?.some(matches);
-  }
+    const listed = new Set(config.files);
+    const included = (config.include ?? (config.files ? [] : [folder])).map(matcherOf);
+    const excluded = (config.exclude ?? []).map(matcherOf);
+    return (file) =>
+      listed.has(file) || (included.some((matches) => matches(file)) && !excluded.some((matches) => matches(file)));
+  });
 
   private readonly load = memoize((path: string): Tsconfig => {
     const folder = folderOf(path);
@@ -146,31 +150,4 @@ function ownSettings(json: Record<string, unknown>, path: string, configDir: str
   if ('paths' in options)
     settings.paths = isRecord(options.paths) ? { map: options.paths, declaredIn: path } : undefined;
   return settings;
-}
-
-export interface PathsMatch {
-  readonly pattern: string;
-  readonly targets: string[];
-}
-
-/** Applies `paths` as TypeScript does: an exact key first, else the pattern with the longest prefix. */
-export function matchPaths({ paths, baseUrl, path }: Tsconfig, specifier: string): PathsMatch | undefined {
-  if (!paths) return undefined;
-  let best: { pattern: string; prefixLength: number; rest: string } | undefined;
-  for (const pattern of Object.keys(paths.map)) {
-    const star = pattern.indexOf('*');
-    if (pattern === specifier && star < 0) best = { pattern, prefixLength: Infinity, rest: '' };
-    if (star <= (best?.prefixLength ?? -1) || !specifier.startsWith(pattern.slice(0, star))) continue;
-    const suffix = pattern.slice(star + 1);
-    if (specifier.length < pattern.length - 1 || !specifier.endsWith(suffix)) continue;
-    best = { pattern, prefixLength: star, rest: specifier.slice(star, specifier.length - suffix.length) };
-  }
-  if (!best) return undefined;
-  const { pattern, rest } = best;
-  const targets = asStrings(paths.map[pattern]).map((template) => {
-    const target = template.replaceAll('\\', '/').replace('*', () => rest);
-    if (target.startsWith(CONFIG_DIR)) return joinPath(folderOf(path), target.slice(CONFIG_DIR.length));
-    return joinPath(baseUrl ?? folderOf(paths.declaredIn), target);
-  });
-  return { pattern, targets };
 }

@@ -1,13 +1,12 @@
 import { createRequire } from 'node:module';
-import type RegistryFetch from 'npm-registry-fetch';
 import { once } from '../common/collections.ts';
 import type { Environment } from '../common/environment.ts';
 import { IzriError } from '../common/errors.ts';
 
-/** The client takes longer to load than a small check takes to run, so only a run that needs it loads it. */
-export const registryFetch = once(() => createRequire(import.meta.url)('npm-registry-fetch') as typeof RegistryFetch);
-
-const publicRegistry = once(() => new URL(registryFetch().pickRegistry('any')));
+const publicRegistry = once(() => {
+  const defaults = createRequire(import.meta.url)('npm-registry-fetch/lib/default-opts.js') as { registry: string };
+  return new URL(defaults.registry);
+});
 
 /** The only addresses that izri contacts. They come from the user's environment, never from a repository. */
 export class Addresses {

@@ -1,6 +1,9 @@
 import { setMaxListeners } from 'node:events';
+import { createRequire } from 'node:module';
+import type * as HighImpact from 'npm-high-impact';
 import { once, unique } from '../common/collections.ts';
 import type { Environment } from '../common/environment.ts';
+import type { Project } from '../project/project.ts';
 import { Addresses } from './addresses.ts';
 import { cacheFolder, StandingCache } from './cache.ts';
 import { Routing } from './routing.ts';
@@ -21,14 +24,17 @@ export function isOffline(requested: boolean | undefined, env: Environment): boo
 
 /** Answers whether package names exist. */
 export class Registry {
-  readonly routing: Routing;
   private readonly addresses: Addresses;
   private readonly cache: StandingCache;
 
   constructor(private readonly options: RegistryOptions) {
     this.addresses = new Addresses(options.env);
-    this.routing = new Routing(options.root, options.env, this.addresses);
+
     this.cache = new StandingCache(cacheFolder(options.env), this.addresses.cacheKey);
+  }
+
+  routingFor(project: Project): Routing {
+    return new Routing(project, this.options.root, this.options.env, this.addresses);
   }
 
   /** Looks names up together, under one deadline. Every name gets an answer, if only `unknown`. */
@@ -36,7 +42,7 @@ export class Registry {
     const standings = new Map<string, Standing>();
     if (names.length === 0) return standings;
     const { offline } = this.options;
-    const popular = await popularNames();
+    const popular = popularNames();
     for (const name of names) {
       const known = popular.has(name)
         ? ({ state: 'established' } as const)
@@ -61,6 +67,7 @@ export class Registry {
 }
 
 /** The most used packages exist and are not new, so they need no request. */
-const popularNames = once(
-  async (): Promise<ReadonlySet<string>> => new Set((await import('./popular.ts')).POPULAR_PACKAGES),
-);
+const popularNames = once((): ReadonlySet<string> => {
+  const { npmHighImpact } = createRequire(import.meta.url)('npm-high-impact') as typeof HighImpact;
+  return new Set(npmHighImpact);
+});

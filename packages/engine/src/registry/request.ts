@@ -1,5 +1,9 @@
-import { asRecord, isRecord } from '../common/collections.ts';
-import { registryFetch } from './addresses.ts';
+import { createRequire } from 'node:module';
+import type RegistryFetch from 'npm-registry-fetch';
+import { asRecord, isRecord, once } from '../common/collections.ts';
+
+/** The client takes longer to load than a small check takes to run, so only a run that needs it loads it. */
+const registryFetch = once(() => createRequire(import.meta.url)('npm-registry-fetch') as typeof RegistryFetch);
 
 const MAX_BODY_BYTES = 16 * 1024 * 1024;
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { asRecord, asString, once } from '../common/collections.ts';
+import { asRecord, asString, memoize, once } from '../common/collections.ts';
 import type { Environment } from '../common/environment.ts';
 import { childPath, foldersUpFrom } from '../common/paths.ts';
 import type { Project } from '../project/project.ts';
@@ -7,25 +7,25 @@ import type { Addresses } from './addresses.ts';
 import { type Route, ROUTE_FILES, routesIn, routesInEnvironment } from './routes.ts';
 import { readIfPresent, userRoutes } from './user-routes.ts';
 
-/** Decides which package names must stay on this machine. Where package managers disagree, private wins. */
+/** Decides which of a project's package names must stay on this machine. Where package managers disagree, private wins. */
 export class Routing {
-  private readonly userRoutes = once(() => userRoutes(this.root, this.env));
-
   constructor(
+    private readonly project: Project,
     private readonly root: string,
     private readonly env: Environment,
     private readonly addresses: Addresses,
   ) {}
 
   /** Why a package that is added in a folder may not be looked up. */
-  whyPrivate(name: string, project: Project, folder: string): string | undefined {
+  whyPrivate(name: string, folder: string): string | undefined {
     const scope = scopeOf(name);
-    const routes = this.routesFor(project, folder);
+    const routes = this.routesInEffect(folder);
     const scoped = routes.filter((route) => scope !== undefined && route.scope === scope);
     const defaults = routes.filter(
       (route) => route.scope === undefined && !scoped.some(({ tool }) => tool === route.tool),
     );
-    const route = [...scoped, ...defaults, ...publishingHints(project, scope)].find(
+    const hints = this.publishingHints().filter((route) => route.scope === scope);
+    const route = [...scoped, ...defaults, ...hints].find(
       (candidate) => !this.addresses.isPublic(candidate.url, candidate.scope !== undefined),
     );
     if (!route) return undefined;
@@ -33,30 +33,37 @@ export class Routing {
     return `routed to a private registry by ${route.source}`;
   }
 
-  private routesFor({ tree }: Project, folder: string): Route[] {
-    const inProject = foldersUpFrom(folder).flatMap((above) =>
-      ROUTE_FILES.flatMap((name) => {
-        const path = childPath(above, name);
-        if (tree.isFile(path)) return routesIn(name, tree.read(path), path);
-        // A git-ignored file, the usual home of a private registry's token, routes names just the same.
-        const text = readIfPresent(join(this.root, path));
-        return text === undefined ? [] : routesIn(name, text, path);
-      }),
-    );
+  private readonly fromEnvironment = once(() => routesInEnvironment(this.env));
+  private readonly fromUser = once(() => userRoutes(this.root, this.env));
+  private readonly publishingHints = once(() => publishingHints(this.project));
+
+  private readonly routesInEffect = memoize((folder: string): Route[] => {
+    const inProject = foldersUpFrom(folder).flatMap(this.routesWrittenIn);
     // The project's setting overrides the user's, and the user's the machine's, tool by tool.
-    const inEffect = this.userRoutes().filter((route, index, all) =>
+    const fromUser = this.fromUser().filter((route, index, all) =>
       [...inProject, ...all.slice(0, index)].every(({ tool, scope }) => tool !== route.tool || scope !== route.scope),
     );
-    return [...routesInEnvironment(this.env), ...inProject, ...inEffect];
-  }
+    return [...this.fromEnvironment(), ...inProject, ...fromUser];
+  });
+
+  private readonly routesWrittenIn = memoize((folder: string): Route[] =>
+    ROUTE_FILES.flatMap((name) => {
+      const { tree } = this.project;
+      const path = childPath(folder, name);
+      if (tree.isFile(path)) return routesIn(name, tree.read(path), path);
+      // A git-ignored file, the usual home of a private registry's token, routes names just the same.
+      const text = readIfPresent(join(this.root, path));
+      return text === undefined ? [] : routesIn(name, text, path);
+    }),
+  );
 }
 
 /** A scope that the repository publishes to a private registry is most likely installed from there too. */
-function publishingHints({ manifests }: Project, scope: string | undefined): Route[] {
-  if (scope === undefined) return [];
+function publishingHints({ manifests }: Project): Route[] {
   return manifests.all().flatMap(({ name = '', json, path }): Route[] => {
-    const url = scopeOf(name) === scope ? asString(asRecord(json.publishConfig).registry) : undefined;
-    return url ? [{ scope, url, source: `publishConfig in ${path}`, tool: 'npm' }] : [];
+    const scope = scopeOf(name);
+    const url = asString(asRecord(json.publishConfig).registry);
+    return scope && url ? [{ scope, url, source: `publishConfig in ${path}`, tool: 'npm' }] : [];
   });
 }
 

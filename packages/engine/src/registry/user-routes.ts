@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../common/environment.ts';
@@ -45,7 +45,7 @@ export function userRoutes(root: string, env: Environment): Route[] {
 
 export function readIfPresent(file: string): string | undefined {
   try {
-    return decode(readFileSync(file));
+    return statSync(file, { throwIfNoEntry: false })?.isFile() ? decode(readFileSync(file)) : undefined;
   } catch {
     // A file that izri cannot open is one that the user's package manager cannot open either.
     return undefined;

@@ -3,6 +3,7 @@ import { identityOf } from '../checks/observation.ts';
 import type { SourceFile } from '../checks/source-file.ts';
 import { once } from '../common/collections.ts';
 import { folderOf } from '../common/paths.ts';
+import { FactsStore } from '../modules/facts-store.ts';
 import { dependencyEntries } from '../project/dependency-entries.ts';
 import type { Manifest } from '../project/manifests.ts';
 import type { Category } from '../report/categories.ts';
@@ -23,7 +24,7 @@ export class ChangeReview {
     readonly change: Change,
     private readonly head: Analysis,
   ) {
-    this.base = once(() => new Analysis(change.baseTree(), head.project.config, head.project.facts));
+    this.base = once(() => new Analysis(change.baseTree(), head.project.config, new FactsStore(head.project.facts)));
   }
 
   filesAtRisk(): string[] {

@@ -8,12 +8,12 @@ const SKIPPED_BY_DEFAULT = [
   {
     reason: 'fixtures and snapshots are skipped by default',
     pattern:
-      /^(?:.*?\/)??(?:_*(?:test[-_]?)?fixtures?_*|__\w*snapshots?__|__mocks?_?data__|test-?data|test-files|(?<=(?:^|\/)(?:tests?|__tests__|spec|e2e)\/(?:.*\/)?)(?:snapshots?|samples|baselines|expected))(?=\/)/,
+      /^(?:.*?\/)??(?:_*(?:test[-_]?)?fixtures?_*|__\w*snapshots?__|__mocks?_?data__|test-?data|test-files|(?<=(?:^|\/)(?:tests?|__tests__|spec|e2e)\/(?:.*\/)?)(?:snapshots?|samples|baselines|expected))(?=\/)|^.*\.snap(?:shot)?\.[^/]+$/,
   },
   {
     reason: 'built and vendored code is skipped by default',
     pattern:
-      /^(?:.*?\/)??(?:(?:node_modules|bower_components|vendor|vendored|third[-_]party|dist|\.yarn|\.next|\.nuxt)(?=\/)|[^/]*\.(?:min|bundle)\.[cm]?js$|\.pnp\.[^/]+$)/,
+      /^(?:.*?\/)??(?:(?:node_modules|bower_components|vendor|vendored|flow-typed|third[-_]party|dist|\.yarn|\.next|\.nuxt)(?=\/)|[^/]*\.(?:min|bundle)\.[cm]?js$|\.pnp\.[^/]+$)/,
   },
 ];
 

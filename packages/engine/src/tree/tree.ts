@@ -28,7 +28,6 @@ export type Destination = { readonly path: string } | { readonly unknown: string
 export class Tree {
   private readonly texts = new Map<string, string | Unreadable>();
   private readonly folders = once(() => indexFolders(this.entries.keys()));
-  private readonly hasDetours = once(() => [...this.entries.values()].some((kind) => kind !== 'file'));
 
   constructor(
     readonly entries: ReadonlyMap<string, EntryKind>,
@@ -81,7 +80,9 @@ export class Tree {
 
   /** The path with links resolved, or the path itself where they lead nowhere that izri can see. */
   realPath(path: string): string {
-    if (!this.hasDetours() || this.entries.get(path) === 'file') return path;
+    const kind = this.entries.get(path);
+    // Nothing is listed beneath a link, so a listed folder has none on the way to it.
+    if (kind === 'file' || (kind === undefined && this.folders().has(folderOf(path)))) return path;
     const destination = this.follow(path);
     return 'path' in destination ? destination.path : path;
   }

@@ -1,5 +1,5 @@
 // What is left to ask about a bare name that no alias, workspace or manifest accounts for.
-import { childPath, folderOf, foldersUpFrom, joinPath } from '../../common/paths.ts';
+import { childPath, folderOf, foldersUpFrom, joinPath, nameOf } from '../../common/paths.ts';
 import { wildcardMatcher } from '../../common/text.ts';
 import { RUNTIME_MODULES } from '../../project/frameworks.ts';
 import { parsePackageSpecifier } from '../../project/manifests.ts';
@@ -7,6 +7,8 @@ import type { Project } from '../../project/project.ts';
 import type { Locator } from './locator.ts';
 
 const USUAL_SOURCE_ROOTS = ['.', 'src', 'app', 'lib', 'packages'];
+const FOLDER_LIKE_SCOPE =
+  /^@(app|src|root|libs?|shared|common|core|components?|assets|styles|utils|helpers|hooks|pages|layouts|views|features|modules|services|stores?|config|constants|ui|tests?|fixtures|public|images|icons)\//;
 const isRuntimeModule = wildcardMatcher(RUNTIME_MODULES);
 
 /** What provides a module that has neither a file nor a package. */
@@ -32,6 +34,18 @@ export function supplierOf(project: Project, specifier: string, importer: string
   return ambient && `the module declaration in ${ambient.file}`;
 }
 
+/** A name in a bundler's config may be an external, or a module that an inline plugin makes. */
+export function toolMentioning(
+  { toolConfigs }: Project,
+  spellings: readonly string[],
+  importer: string,
+): string | undefined {
+  const config = toolConfigs
+    .above(folderOf(importer))
+    .find(({ file, mentions }) => file !== importer && spellings.some((spelling) => mentions.has(spelling)));
+  return config && `${config.file} names it, and may provide it`;
+}
+
 /** Why izri cannot say that nothing provides a name. */
 export function whyNameIsUnknown(
   project: Project,
@@ -45,13 +59,21 @@ export function whyNameIsUnknown(
   if (broken) return `${broken.path} ${broken.problem ?? ''}`;
   if (manifests.length === 0) return 'there is no package.json at or above the file';
 
+  const [importMap] = project.toolConfigs.importMapsAbove(folder);
+  if (
+    importMap &&
+    folderOf(importMap.file).length > (manifests[0]?.folder.length ?? 0) &&
+    nameOf(importMap.file).startsWith('deno')
+  ) {
+    return `${importMap.file} makes this a Deno project`;
+  }
+
   const name = parsePackageSpecifier(specifier)?.name;
   const head = specifier.split('/', 1)[0] ?? '';
-  const spellings = name ? [specifier, name] : [specifier, head, `${head}/`];
-  const configs = project.toolConfigs.above(folder).filter(({ file }) => file !== importer);
-  const mention = configs.find(({ mentions }) => spellings.some((spelling) => mentions.has(spelling)));
-  if (mention) return `${mention.file} names it, and may provide it`;
+  const mention = toolMentioning(project, name ? [name] : [head, `${head}/`], importer);
+  if (mention) return mention;
 
+  const configs = project.toolConfigs.above(folder).filter(({ file }) => file !== importer);
   const toolGap = configs.find(({ gap }) => gap)?.gap;
   const tsconfigGap = project.tsconfigs
     .governing(importer)
@@ -60,7 +82,10 @@ export function whyNameIsUnknown(
   if (!gap) return undefined;
   const roots = manifests.flatMap((manifest) => USUAL_SOURCE_ROOTS.map((root) => joinPath(manifest.folder, root)));
   const isAliasShaped =
-    !name || /[A-Z]/.test(name) || roots.some((root) => namesCodeIn(root, specifier, project, locator));
+    !name ||
+    /[A-Z]/.test(name) ||
+    FOLDER_LIKE_SCOPE.test(name) ||
+    roots.some((root) => namesCodeIn(root, specifier, project, locator));
   return isAliasShaped ? `it may be an alias: ${gap}` : undefined;
 }
 

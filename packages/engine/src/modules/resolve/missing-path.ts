@@ -3,7 +3,9 @@ import {
   childPath,
   folderOf,
   foldersUpFrom,
+  isRelative,
   isWithin,
+  joinPath,
   nameOf,
   relativePath,
   withoutScriptExtension,
@@ -14,6 +16,7 @@ import type { Tree } from '../../tree/tree.ts';
 
 const SOURCE_ENDINGS = ['.ts', '.tsx', '.json', '/index.ts'];
 const COMPILED_ENDINGS = ['.js', '.mjs', '.cjs', '.jsx', '.d.ts', '/index.js'];
+const SCRIPT_FOLDERS = ['.', 'scripts', 'bin', '.bin'];
 export const BUILD_FOLDER = /^(dist|build|out|lib|es|esm|cjs|umd|pkg|types|\.output)([.-].+)?$/;
 
 /** Why a path that is not in the tree may still exist when the code runs. Nothing means that it is absent. */
@@ -28,7 +31,7 @@ export function whyMissingIsUnknown(project: Project, path: string, importer: st
     .find(({ generates }) => generates?.test(path));
   if (generator) return `${generator.name} generates the path`;
   if (hasTemplate(project.tree, path)) return 'the file is made from a template beside it';
-  return whyBuildOutput(project, path);
+  return whyRemapped(project, path) ?? whyBuildOutput(project, path) ?? whyRunElsewhere(project, importer);
 }
 
 function isIgnored({ tree, isGitIgnored }: Project, path: string, importer: string): boolean {
@@ -65,6 +68,30 @@ function hasTemplate(tree: Tree, path: string): boolean {
   const stem = escapeRegExp(nameOf(path).replace(/\.([cm]?[jt]sx?|json)$/, ''));
   const template = new RegExp(`^${stem}(\\.\\w+)?[._-](example|sample|template|tmpl|dist|in)(\\.\\w+)?$`);
   return tree.list(folderOf(path)).some((name) => template.test(name));
+}
+
+function whyRemapped({ manifests }: Project, path: string): string | undefined {
+  const [owner] = manifests.above(folderOf(path));
+  const replaced = Object.keys(asRecord(owner?.json.browser)).filter(isRelative);
+  const stems = replaced.map((key) => withoutScriptExtension(joinPath(owner?.folder ?? '', key)));
+  const stem = withoutScriptExtension(path);
+  return stems.includes(stem) || stems.includes(`${stem}/index`)
+    ? `"browser" in ${owner?.path ?? ''} replaces the path`
+    : undefined;
+}
+
+/** The relative imports of a file that a script copies are written for the place that it is copied to. */
+function whyRunElsewhere({ tree, manifests }: Project, importer: string): string | undefined {
+  const [owner] = manifests.above(folderOf(importer));
+  if (!owner) return undefined;
+  const copiesIt = new RegExp(
+    `\\b(cp|cpy|ncp|copy|copyfiles)\\s+(-\\S+\\s+)*(\\./)?${escapeRegExp(relativePath(owner.folder, importer))}\\s`,
+  );
+  const shellScripts = SCRIPT_FOLDERS.map((name) => joinPath(owner.folder, name)).flatMap((folder) =>
+    tree.list(folder).flatMap((name) => (name.endsWith('.sh') ? childPath(folder, name) : [])),
+  );
+  const copier = [owner.path, ...shellScripts].find((script) => copiesIt.test(tree.read(script) ?? ''));
+  return copier && `${copier} copies the importing file to another folder`;
 }
 
 function whyBuildOutput({ tree, manifests, tsconfigs }: Project, path: string): string | undefined {

@@ -5,8 +5,8 @@ import { CONFIG_PATH } from '../../config/schema.ts';
 import { type Alias, prefixAlias } from '../../project/aliases/alias.ts';
 import { type Manifest, parsePackageSpecifier, typesPackageOf } from '../../project/manifests.ts';
 import type { Project } from '../../project/project.ts';
-import { matchPaths } from '../../project/tsconfig.ts';
-import { supplierOf, whyNameIsUnknown } from './last-resort.ts';
+import { matchPaths } from '../../project/tsconfig-paths.ts';
+import { supplierOf, toolMentioning, whyNameIsUnknown } from './last-resort.ts';
 import { Locator } from './locator.ts';
 import { PackageMaps } from './package-maps.ts';
 import { bestOf, isAbsent, type Resolution, unknown } from './resolution.ts';
@@ -81,7 +81,7 @@ export class Resolver {
       : this.resolvePackage(specifier, importer);
     if (packaged && !isAbsent(packaged)) return packaged;
 
-    const fromRoot = this.findUnderRoots(specifier, importer);
+    const fromRoot = specifier.startsWith('/') ? undefined : this.findUnderRoots(specifier, importer);
     if (fromRoot?.kind === 'file') return fromRoot;
     const aliased = bestOf(
       [
@@ -94,6 +94,8 @@ export class Resolver {
     if (aliased?.kind === 'file' || aliased?.kind === 'package') return aliased;
     const supplier = supplierOf(this.project, specifier, importer);
     if (supplier) return { kind: 'supplied', by: supplier };
+    const mention = toolMentioning(this.project, [specifier], importer);
+    if (mention) return unknown(mention);
     return aliased ?? this.resolveUnexplained(specifier, importer);
   }
 

@@ -1,6 +1,7 @@
 // The one place that uses TypeScript. The build keeps only what these names reach (scripts/build/cut-typescript.ts).
 import type { CompilerOptions, ModuleResolutionHost } from 'typescript';
 import ts from 'typescript';
+import { parseJsonObject } from '../../common/json.ts';
 import type { Tree } from '../../tree/tree.ts';
 
 const OPTIONS: CompilerOptions = {
@@ -21,7 +22,8 @@ export function resolveWithTypeScript(
   const host: ModuleResolutionHost = {
     fileExists: (file) => tree.isFile(inTree(file)),
     directoryExists: (folder) => tree.isFolder(inTree(folder)),
-    readFile: (file) => tree.read(inTree(file)),
+    // Only package.json is read. Passing it on as strict JSON lets the build leave TypeScript's parser out.
+    readFile: (file) => JSON.stringify(parseJsonObject(tree.read(inTree(file)) ?? '').value),
     useCaseSensitiveFileNames: true,
   };
   const options = moduleSuffixes ? { ...OPTIONS, moduleSuffixes: [...moduleSuffixes] } : OPTIONS;

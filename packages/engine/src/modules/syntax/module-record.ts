@@ -2,20 +2,28 @@
 import type { EcmaScriptModule, StaticExport, StaticImport } from 'oxc-parser';
 import { type ImportedName, insideQuotes, type ModuleFacts } from '../facts.ts';
 
+/** A name in the record. oxc's lazy reader gives a bare word for "none" or "all", and `value` in place of `name`. */
+type RecordName = string | { name?: string | null; value?: string; start: number | null; end: number | null };
+
 export function readModuleRecord(record: EcmaScriptModule, facts: ModuleFacts): void {
   const imported = new Set<number>();
   for (const statement of record.staticImports) imported.add(readImport(statement, facts));
   for (const statement of record.staticExports) readExport(statement, imported, facts);
 }
 
+/** Nothing for `*`, which has no place. A default has a place but no name. */
+function nameOf(entry: RecordName): ImportedName | undefined {
+  if (typeof entry === 'string') return undefined;
+  const { start, end } = entry;
+  return start === null || end === null ? undefined : { name: entry.name ?? entry.value ?? 'default', start, end };
+}
+
 function readImport({ start, moduleRequest, entries }: StaticImport, facts: ModuleFacts): number {
   const names: ImportedName[] = [];
   const valueBindings: string[] = [];
   for (const { importName, localName, isType } of entries) {
-    const kind: string = importName.kind;
-    if (kind === 'Default') names.push({ name: 'default', start: localName.start, end: localName.end });
-    if (kind === 'Name')
-      names.push({ name: importName.name ?? '', start: importName.start ?? 0, end: importName.end ?? 0 });
+    const name = nameOf(importName);
+    if (name) names.push(name);
     if (!isType) valueBindings.push(localName.value);
   }
   facts.references.push({
@@ -34,19 +42,20 @@ function readExport({ start, entries }: StaticExport, imported: Set<number>, fac
   let source;
   let typeOnly = true;
   for (const { moduleRequest, importName, exportName, isType } of entries) {
-    const [importKind, exportKind]: string[] = [importName.kind, exportName.kind];
-    if (exportKind !== 'None') facts.exports.names.add(exportName.name ?? 'default');
+    const exported = nameOf(exportName);
+    if (exported) facts.exports.names.add(exported.name);
     // oxc records `import { a } from 'x'; export { a }` as a re-export too, at the import's place.
     if (!moduleRequest || imported.has(moduleRequest.start)) continue;
     source = moduleRequest;
     typeOnly &&= isType;
-    if (importKind === 'AllButDefault') facts.exports.stars.push(moduleRequest.value);
-    if (importKind === 'Name')
-      names.push({ name: importName.name ?? '', start: importName.start ?? 0, end: importName.end ?? 0 });
+    const name = nameOf(importName);
+    if (name) names.push(name);
+    if (!exported) facts.exports.stars.push(moduleRequest.value);
   }
   if (!source) return;
+  const specifier = source.value;
   facts.references.push({
-    specifier: source.value,
+    specifier,
     ...insideQuotes(source),
     statementStart: start,
     names,

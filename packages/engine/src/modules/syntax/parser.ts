@@ -8,6 +8,7 @@ import {
   type Program,
   rawTransferSupported,
 } from 'oxc-parser';
+import { once } from '../../common/collections.ts';
 import type { SyntaxProblem } from '../facts.ts';
 import type { Script } from './scripts.ts';
 
@@ -20,30 +21,46 @@ export interface Parsed {
 /** oxc overflows its native stack, which kills the process, somewhere past 5,000 levels. */
 export const MAX_NESTING = 1500;
 
-/** oxc's lazy reader takes longer to load than a few files take to parse, and is twice as fast after that. */
-const CHARACTERS_BEFORE_LAZY_READER = 400_000;
-let charactersRead = 0;
+/**
+ * How results get from oxc to JavaScript. Shared memory is twice as fast as JSON, but its reader takes longer to load
+ * than a few files take to parse.
+ */
+export type Transfer = 'json' | 'shared-memory';
+
+/** Electron forbids shared memory, and a limit on address space can refuse it. */
+const canShareMemory = once((): boolean => {
+  try {
+    return rawTransferSupported() && parseSync('probe.js', '', { rawTransfer: true }).errors.length === 0;
+  } catch {
+    return false;
+  }
+});
+
+const DEPTH_CHANGE = new Int8Array(256);
+for (const bracket of Buffer.from('([{')) DEPTH_CHANGE[bracket] = 1;
+for (const bracket of Buffer.from(')]}')) DEPTH_CHANGE[bracket] = -1;
 
 export function nestsTooDeeply(text: string): boolean {
   if (text.length <= MAX_NESTING) return false;
+  // Bytes scan several times faster than a string's characters, and in UTF-8 a bracket's byte is never part of another.
+  const bytes = Buffer.from(text);
   let depth = 0;
-  for (let index = 0; index < text.length; index += 1) {
-    const code = text.charCodeAt(index);
-    if (code === 40 || code === 91 || code === 123) {
-      if ((depth += 1) > MAX_NESTING) return true;
-    } else if (depth > 0 && (code === 41 || code === 93 || code === 125)) depth -= 1;
+  for (let index = 0; index < bytes.length && depth <= MAX_NESTING; index += 1) {
+    depth = Math.max(0, depth + (DEPTH_CHANGE[bytes[index] ?? 0] ?? 0));
   }
-  return false;
+  return depth > MAX_NESTING;
 }
 
 /**
  * Hands `read` a script's import and export statements, at a quarter of the cost of its syntax tree.
  * The record is valid only during the call. Returns false, without calling, when the script has errors.
  */
-export function withModuleRecord(script: Script, read: (record: EcmaScriptModule) => void): boolean {
-  const experimentalLazy =
-    (charactersRead += script.code.length) > CHARACTERS_BEFORE_LAZY_READER && rawTransferSupported();
-  const options = { ...optionsFor(script), experimentalLazy };
+export function withModuleRecord(
+  script: Script,
+  transfer: Transfer,
+  read: (record: EcmaScriptModule) => void,
+): boolean {
+  const options = { ...optionsFor(script), experimentalLazy: transfer === 'shared-memory' && canShareMemory() };
   const result = parseSync('script', script.code, options);
   try {
     if (result.errors.length > 0) return false;
@@ -54,8 +71,9 @@ export function withModuleRecord(script: Script, read: (record: EcmaScriptModule
   }
 }
 
-export function parseScript(script: Script): Parsed {
-  const { program, errors } = parseSync('script', script.code, optionsFor(script));
+export function parseScript(script: Script, transfer: Transfer): Parsed {
+  const rawTransfer = transfer === 'shared-memory' && canShareMemory();
+  const { program, errors } = parseSync('script', script.code, { ...optionsFor(script), rawTransfer });
   const recovered = program.body.length > 0;
   const error = errors.find((candidate) => !recovered || !isTolerated(candidate, script));
   if (!error) return { program };

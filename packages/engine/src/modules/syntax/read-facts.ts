@@ -4,7 +4,7 @@ import { readCommonJs } from './commonjs.ts';
 import { ENV_CLUE, readEnvReads } from './env-reads.ts';
 import { LOADER_CLUE, readLoaderCalls } from './loader-calls.ts';
 import { readModuleRecord } from './module-record.ts';
-import { nestsTooDeeply, parseScript, recordDespiteErrors, withModuleRecord } from './parser.ts';
+import { nestsTooDeeply, parseScript, recordDespiteErrors, type Transfer, withModuleRecord } from './parser.ts';
 import { type Script, scriptsOf } from './scripts.ts';
 import { isModule, readImplicitExports, readStatements } from './statements.ts';
 
@@ -17,10 +17,10 @@ const JSDOC_TYPE_NAME =
   /@(?:typedef|callback)\s*(?:\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\})?[\s*]*([\w$]+)/g;
 
 /** Parses a source file. The text must have passed `nestsTooDeeply`. */
-export function readFacts(path: string, text: string, depth: Depth): ModuleFacts {
+export function readFacts(path: string, text: string, depth: Depth, transfer: Transfer): ModuleFacts {
   const { scripts, isComponent, sources } = scriptsOf(path, text);
   const [only] = scripts;
-  if (only && !isComponent) return readScript(only, depth);
+  if (only && !isComponent) return readScript(only, depth, transfer);
 
   const facts = emptyFacts();
   facts.exports.names.add('default');
@@ -29,7 +29,7 @@ export function readFacts(path: string, text: string, depth: Depth): ModuleFacts
     facts.exports.stars.push(source.specifier);
   }
   for (const script of scripts) {
-    const part = readScript(script, depth);
+    const part = readScript(script, depth, transfer);
     facts.references.push(...part.references);
     facts.computed.push(...part.computed);
     facts.envReads.push(...part.envReads);
@@ -48,13 +48,13 @@ export function readFacts(path: string, text: string, depth: Depth): ModuleFacts
 export function parseFile(path: string, text: string): { program: Program; code: string; broken: boolean }[] {
   if (nestsTooDeeply(text)) return [];
   return scriptsOf(path, text).scripts.map((script) => {
-    const { program, problem } = parseScript(script);
+    const { program, problem } = parseScript(script, 'json');
     return { program, code: script.code, broken: problem !== undefined };
   });
 }
 
-function readScript(script: Script, depth: Depth): ModuleFacts {
-  const facts = readFromRecord(script, depth) ?? readFromTree(script, depth);
+function readScript(script: Script, depth: Depth, transfer: Transfer): ModuleFacts {
+  const facts = readFromRecord(script, depth, transfer) ?? readFromTree(script, depth, transfer);
   if (script.language === 'jsx' && script.code.includes('@')) {
     for (const [, name = ''] of script.code.matchAll(JSDOC_TYPE_NAME)) facts.exports.names.add(name);
   }
@@ -63,7 +63,7 @@ function readScript(script: Script, depth: Depth): ModuleFacts {
 }
 
 /** Returns nothing when the script may hold something that the module record leaves out. */
-export function readFromRecord(script: Script, depth: Depth): ModuleFacts | undefined {
+export function readFromRecord(script: Script, depth: Depth, transfer: Transfer): ModuleFacts | undefined {
   const { code, language } = script;
   if (language === 'dts' || EXPORTS_BEYOND_RECORD.test(code)) return undefined;
   if (
@@ -73,7 +73,7 @@ export function readFromRecord(script: Script, depth: Depth): ModuleFacts | unde
     return undefined;
   }
   const facts = emptyFacts();
-  const parsed = withModuleRecord(script, (record) => {
+  const parsed = withModuleRecord(script, transfer, (record) => {
     readModuleRecord(record, facts);
   });
   const isEsModule =
@@ -83,10 +83,10 @@ export function readFromRecord(script: Script, depth: Depth): ModuleFacts | unde
   return parsed && isEsModule ? facts : undefined;
 }
 
-export function readFromTree(script: Script, depth: Depth): ModuleFacts {
+export function readFromTree(script: Script, depth: Depth, transfer: Transfer): ModuleFacts {
   const { code, language } = script;
   const facts = emptyFacts();
-  const { program, problem } = parseScript(script);
+  const { program, problem } = parseScript(script, transfer);
   if (problem && program.body.length === 0) readModuleRecord(recordDespiteErrors(script), facts);
   readStatements(program, facts);
 

@@ -1,5 +1,5 @@
 import type { ExportAllDeclaration, ExportNamedDeclaration, ImportDeclaration, Node, Program } from 'oxc-parser';
-import { type ImportedName, insideQuotes, type ModuleFacts } from '../facts.ts';
+import { type Exports, type ImportedName, insideQuotes, type ModuleFacts } from '../facts.ts';
 import { nameIn, stringOf } from './ast.ts';
 import { boundNames } from './bindings.ts';
 
@@ -11,7 +11,8 @@ export function readStatements(program: Program, facts: ModuleFacts): void {
     else if (statement.type === 'ExportNamedDeclaration') readNamedExport(statement, facts);
     else if (statement.type === 'ExportAllDeclaration') readExportAll(statement, facts);
     else if (statement.type === 'ExportDefaultDeclaration') facts.exports.names.add('default');
-    else if (statement.type === 'TSExportAssignment') facts.exports.open = 'it uses `export =`';
+    else if (statement.type === 'TSExportAssignment')
+      readExportAssignment(statement.expression, program, facts.exports);
     else if (statement.type === 'TSModuleDeclaration') declaredModules.push(...[stringOf(statement.id) ?? []].flat());
     else if (/^Declare(Export|ModuleExports)/.test(statement.type))
       facts.exports.open = "it uses Flow's `declare export`";
@@ -32,6 +33,32 @@ export function readImplicitExports(program: Program, facts: ModuleFacts): void 
     (statement) => statement.type === 'ExportNamedDeclaration' && !statement.declaration,
   );
   if (!listsExports) for (const name of program.body.flatMap(boundNames)) exports.names.add(name);
+}
+
+/** `export = x` offers the members of namespace `x`. Any other value has properties that only its type could list. */
+function readExportAssignment(value: Node, program: Program, exports: Exports): void {
+  exports.names.add('default');
+  const name = value.type === 'Identifier' ? value.name : undefined;
+  const declarations = program.body.filter((statement) => name !== undefined && boundNames(statement).includes(name));
+  const namespaces = declarations.filter((declaration) => declaration.type === 'TSModuleDeclaration');
+  const hasOnlyKnownMembers = declarations.every(({ type }) =>
+    /^(TS(Module|Interface|TypeAlias)Declaration|TSDeclareFunction|FunctionDeclaration)$/.test(type),
+  );
+  const isAssignedTo = program.body.some(
+    (statement) => statement.type === 'ExpressionStatement' && statement.expression.type !== 'Literal',
+  );
+  if (namespaces.length === 0 || !hasOnlyKnownMembers || isAssignedTo) exports.open = 'it uses `export =` with a value';
+
+  for (const { id, body, declare } of namespaces) {
+    if (id.type === 'TSQualifiedName') exports.open = 'it uses `export =` with a nested namespace';
+    for (const member of body?.body ?? []) {
+      const isExport = member.type === 'ExportNamedDeclaration';
+      const listed = isExport ? member.specifiers.map(({ exported }) => nameIn(exported) ?? '') : [];
+      // An ambient namespace exports its members with or without the keyword.
+      for (const memberName of [...listed, ...boundNames(isExport ? member.declaration : declare ? member : undefined)])
+        exports.names.add(memberName);
+    }
+  }
 }
 
 function importedName(node: Node): ImportedName {

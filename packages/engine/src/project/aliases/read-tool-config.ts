@@ -26,6 +26,8 @@ const EXTENSIONS = /^(extensions|resolveExtensions|moduleFileExtensions|sourceEx
 /** Lists of real packages, which a mention does not make virtual. */
 const PACKAGE_LIST =
   /^(optimizeDeps|transpilePackages|noExternal|dedupe|manualChunks|serverExternalPackages|optimizePackageImports)$/;
+/** Another package's preset, which may add aliases. A tool's own helper, like `vitest/config`, adds none. */
+const SHARED_CONFIG = /^(@[^/]+\/|[\w.]+-).*\b(config|preset)\b/;
 const MAX_EVALUATION_STEPS = 2000;
 
 export function readToolConfig(file: string, text: string, workingFolder: string): ToolConfig {
@@ -52,6 +54,8 @@ export function readToolConfig(file: string, text: string, workingFolder: string
     if ((parent && 'source' in parent) || calleeName(parent) === 'require') config.imports.push(string);
     else if (!isInPackageList(ancestors)) config.mentions.add(string);
   });
+  const shared = config.imports.find((specifier) => SHARED_CONFIG.test(specifier));
+  if (shared) config.gap ??= `${file} builds on ${shared}`;
   return config;
 }
 

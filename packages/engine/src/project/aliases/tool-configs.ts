@@ -23,7 +23,7 @@ const CONFIG_FOLDERS = [
   '.vuepress',
 ];
 const MANIFEST_FIELDS = ['jest', 'babel', 'alias', 'browser', '_moduleAliases', '_moduleDirectories'];
-const IMPORT_MAPS = ['deno.json', 'deno.jsonc', 'import_map.json', 'importmap.json', 'import-map.json'];
+const IMPORT_MAP = /^(deno|import[-_]?map)(\..+)?\.jsonc?$/;
 
 export function isToolConfig(path: string): boolean {
   const name = nameOf(path);
@@ -51,7 +51,7 @@ export class ToolConfigs {
   readonly importMapsAbove = memoize((folder: string): readonly { file: string; names: string[] }[] => {
     const maps = this.tree.list(folder).flatMap((name) => {
       const file = childPath(folder, name);
-      const text = IMPORT_MAPS.includes(name) || name === 'index.html' ? this.tree.read(file) : undefined;
+      const text = IMPORT_MAP.test(name) || name === 'index.html' ? this.tree.read(file) : undefined;
       const json =
         name === 'index.html' ? /<script[^>]+type=["']?importmap[^>]*>([^]*?)<\/script/.exec(text ?? '')?.[1] : text;
       return json === undefined ? [] : { file, names: Object.keys(asRecord(parseJsonObject(json).value.imports)) };

@@ -1,0 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { Script } from 'node:vm';
+
+/** The build writes the cache for its own Node. Any other finds none, and compiles the bundle as usual. */
+export function codeCacheOf(bundle: string): string {
+  return `${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
+}
+
+export function compileBundle(bundle: string, cachedData?: Buffer): Script {
+  const code = `(function (require, __filename, __dirname) {${readFileSync(bundle, 'utf8')}\n})`;
+  return new Script(code, { filename: bundle, cachedData });
+}

@@ -1,0 +1,12 @@
+import { writeFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { codeCacheOf, compileBundle } from '../../packages/cli/src/code-cache.ts';
+
+export function writeCodeCache(bundle: string): void {
+  // V8 compiles a function on its first call, so a plain cache would hold almost nothing. It accepts a cache only
+  // under the flags that it was saved with, so the flag is put back first.
+  setFlagsFromString('--no-lazy');
+  const script = compileBundle(bundle);
+  setFlagsFromString('--lazy');
+  writeFileSync(codeCacheOf(bundle), script.createCachedData());
+}
