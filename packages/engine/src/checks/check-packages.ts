@@ -1,5 +1,5 @@
 import type { Span } from '../common/text.ts';
-import { type DependencyEntry, dependencyEntries } from '../project/dependency-entries.ts';
+import { type DependencyEntry, dependencyEntries, entryLocator } from '../project/dependency-entries.ts';
 import { type Manifest, parsePackageSpecifier } from '../project/manifests.ts';
 import type { Project } from '../project/project.ts';
 import type { Registry } from '../registry/registry.ts';
@@ -13,8 +13,10 @@ export interface ManifestChange {
   readonly had: ReadonlySet<string | undefined>;
 }
 
-export interface AddedPackage extends Span {
+export interface AddedPackage {
   readonly name: string;
+  /** Most packages are fine, so their places are found only on demand. */
+  readonly span: () => Span;
   readonly manifest: Manifest;
   readonly project: Project;
   readonly outcome: Outcome;
@@ -36,13 +38,15 @@ export async function checkPackages(
       outcome.refusals.push({ subject: manifest.path, reason: `it ${manifest.problem}` });
       continue;
     }
+    const locate = entryLocator(project.tree.read(manifest.path) ?? '');
     for (const entry of dependencyEntries(project, manifest)) {
-      const { registryName: name, start, end } = entry;
+      const name = entry.registryName;
+      const span = (): Span => locate(entry);
       if (had.has(name ?? entry.key) || isFirstParty(project, entry) || project.isKnownModule(name ?? entry.key))
         continue;
       const reason = whyNotLookedUp(entry) ?? routing.whyPrivate(name ?? '', manifest.folder);
-      if (reason) outcome.refusals.push({ start, subject: name ?? entry.key, reason });
-      else if (name) added.push({ name, start, end, manifest, project, outcome });
+      if (reason) outcome.refusals.push({ start: span().start, subject: name ?? entry.key, reason });
+      else if (name) added.push({ name, span, manifest, project, outcome });
     }
   }
 
@@ -52,7 +56,7 @@ export async function checkPackages(
     if (standing?.state === 'absent') checkPackageNotFound(entry);
     if (standing?.state === 'new-and-little-used') checkPackageSuspicious(entry, standing);
     if (standing?.state === 'unknown')
-      entry.outcome.refusals.push({ start: entry.start, subject: entry.name, reason: standing.reason });
+      entry.outcome.refusals.push({ start: entry.span().start, subject: entry.name, reason: standing.reason });
   }
   return outcomes;
 }

@@ -5,7 +5,8 @@ import type { AddedPackage } from './check-packages.ts';
 const LOCKFILES = ['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
 
 export function checkPackageNotFound(added: AddedPackage): void {
-  const { name, start, end, outcome } = added;
+  const { name, outcome } = added;
+  const { start, end } = added.span();
   const isScoped = name.startsWith('@');
   // Asked anonymously, the registry answers 404 for a private package too.
   const lockfile = isScoped ? lockfileHolding(added) : undefined;

@@ -3,7 +3,7 @@ import { DAY, type Standing } from '../registry/standing.ts';
 import type { AddedPackage } from './check-packages.ts';
 
 export function checkPackageSuspicious(
-  { name, start, end, outcome }: AddedPackage,
+  { name, span, outcome }: AddedPackage,
   { createdAt, weeklyDownloads }: Extract<Standing, { state: 'new-and-little-used' }>,
 ): void {
   const days = Math.floor((Date.now() - createdAt) / DAY);
@@ -15,7 +15,6 @@ export function checkPackageSuspicious(
     subject: name,
     message: `'${name}' is ${age} old, with ${use}. Make sure that it is the package you mean.`,
     evidence: { tool: 'npm-registry', observed: `created ${new Date(createdAt).toISOString().slice(0, 10)}; ${use}` },
-    start,
-    end,
+    ...span(),
   });
 }

@@ -25,16 +25,20 @@ export class ExportIndex {
 
   /**
    * A short cut through a barrel, which parses only the file whose text seems to declare the name.
-   * In a large run every file is parsed anyway, and the whole list is cheaper than a search for each name.
+   * Once the barrel's files have been parsed anyway, its whole list is cheaper than a search for each name.
    */
   private isDeclaredBehind(barrel: string, name: string): boolean {
     const { tree, facts } = this.project;
-    if (facts.isBulk || name === 'default') return false;
+    const unparsed = this.unparsedBehind(barrel);
+    if (unparsed.length === 0 || name === 'default') return false;
     const declaration = new RegExp(`export [a-z *]+ ${escapeRegExp(name)}\\b`);
-    return this.starTargets(barrel).files.some(
-      (target) => declaration.test(tree.read(target) ?? '') && this.own(target).names.has(name),
-    );
+    const seemsTo = (file: string): boolean => facts.has(file) || declaration.test(tree.read(file) ?? '');
+    return this.starTargets(barrel).files.some((file) => seemsTo(file) && this.own(file).names.has(name));
   }
+
+  private readonly unparsedBehind = memoize((barrel: string) =>
+    this.starTargets(barrel).files.filter((file) => !this.project.facts.has(file)),
+  );
 
   readonly listOf = memoize((file: string): ExportList => {
     const names = new Set<string>();

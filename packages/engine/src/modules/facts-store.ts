@@ -1,11 +1,11 @@
-import type { Tree, Unreadable } from '../tree/tree.ts';
+import type { Unreadable } from '../tree/contents.ts';
+import type { Tree } from '../tree/tree.ts';
 import type { ModuleFacts } from './facts.ts';
-import { MAX_NESTING, nestsTooDeeply } from './syntax/parser.ts';
-import { type Depth, readFacts } from './syntax/read-facts.ts';
+import { MAX_NESTING, nestsTooDeeply } from './syntax/nesting.ts';
+import { type Depth, readFacts, readFactsInBackground } from './syntax/read-facts.ts';
 
-/** Past either of these, a run has enough parsing ahead to repay loading the faster reader. */
-const BULK_FILES = 50;
-const BULK_CHARACTERS = 1_000_000;
+/** Enough to keep Node's worker threads busy while this one reads their results. */
+const FILES_IN_FLIGHT = 8;
 
 interface Entry {
   readonly text: string;
@@ -16,38 +16,43 @@ interface Entry {
 /** Parse results by file. An entry is used only for the very text that it was made from, so none can be stale. */
 export class FactsStore {
   private readonly entries = new Map<string, Entry>();
-  private checked: ReadonlySet<string> = new Set();
-  private charactersParsed = 0;
 
   /** `shared` is the store of another revision, in which most files are the same. It is only read. */
   constructor(private readonly shared?: FactsStore) {}
 
-  /** Names the files that will be checked, so that one which is first read as an import's target is parsed only once. */
-  willCheck(paths: readonly string[]): void {
-    this.checked = new Set(paths);
-  }
-
-  get isBulk(): boolean {
-    return this.checked.size > BULK_FILES || this.charactersParsed > BULK_CHARACTERS;
-  }
-
-  get(tree: Tree, path: string, wanted: Depth): ModuleFacts | Unreadable {
+  get(tree: Tree, path: string, depth: Depth): ModuleFacts | Unreadable {
     const text = tree.readOrExplain(path);
     if (typeof text !== 'string') return text;
-    const stored = this.stored(path, text, wanted) ?? this.shared?.stored(path, text, wanted);
+    const stored = this.stored(path, text, depth) ?? this.shared?.stored(path, text, depth);
     if (stored) return stored;
-
-    this.charactersParsed += text.length;
-    const depth = this.checked.has(path) ? 'everything' : wanted;
     const facts = nestsTooDeeply(text)
       ? { reason: `nests brackets more than ${MAX_NESTING} deep` }
-      : readFacts(path, text, depth, this.isBulk ? 'shared-memory' : 'json');
+      : readFacts(path, text, depth);
     this.entries.set(path, { text, depth, facts });
     return facts;
   }
 
-  private stored(path: string, text: string, wanted: Depth): ModuleFacts | Unreadable | undefined {
+  has(path: string): boolean {
+    return this.entries.has(path);
+  }
+
+  /** Parses files ahead of need, on every core. A file that fails here is left to `get`, which says why. */
+  async preload(tree: Tree, paths: readonly string[], onEach: () => void): Promise<void> {
+    const queue = paths.values();
+    const drain = async (): Promise<void> => {
+      for (const path of queue) {
+        const text = tree.read(path);
+        const isWanted = text !== undefined && !this.stored(path, text, 'everything') && !nestsTooDeeply(text);
+        const facts = isWanted && (await readFactsInBackground(path, text).catch(() => undefined));
+        if (facts) this.entries.set(path, { text, depth: 'everything', facts });
+        onEach();
+      }
+    };
+    await Promise.all(Array.from({ length: FILES_IN_FLIGHT }, drain));
+  }
+
+  private stored(path: string, text: string, depth: Depth): ModuleFacts | Unreadable | undefined {
     const entry = this.entries.get(path);
-    return entry?.text === text && (entry.depth === wanted || wanted === 'exports') ? entry.facts : undefined;
+    return entry?.text === text && (entry.depth === depth || depth === 'exports') ? entry.facts : undefined;
   }
 }

@@ -1,58 +1,50 @@
-import { createRequire } from 'node:module';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
-import type PackageArg from 'npm-package-arg';
-
-import { once } from '../common/collections.ts';
+import validRange from 'semver/ranges/valid.js';
+import { asRecord, once } from '../common/collections.ts';
 import type { Span } from '../common/text.ts';
-import { DEPENDENCY_FIELDS, type Manifest, parsePackageSpecifier } from './manifests.ts';
+import { DEPENDENCY_FIELDS, type Manifest } from './manifests.ts';
 import type { Project } from './project.ts';
 
-/** One dependency in a package.json. The span is its key, or for an `npm:` alias the package that it names. */
-export interface DependencyEntry extends Span {
+export interface DependencyEntry {
   readonly key: string;
   readonly spec: string;
   /** The package that would be installed from a registry. Nothing for a path, a git URL or a workspace. */
   readonly registryName: string | undefined;
 }
 
-const packageArg = once(() => createRequire(import.meta.url)('npm-package-arg') as typeof PackageArg);
-
-/** The usual spec, which is told from the rest without loading npm's parser. */
-const isRangeOrTag = (spec: string): boolean => /^(?!\.)[\w .^~<>=*|+-]*$/.test(spec) && !/\.(tgz|tar|gz)$/.test(spec);
-
-export function dependencyEntries(project: Project, manifest: Manifest): DependencyEntry[] {
-  const text = project.tree.read(manifest.path) ?? '';
-  const root = parseTree(text, [], { allowTrailingComma: true });
-  const properties = DEPENDENCY_FIELDS.flatMap((field) => (root && findNodeAtLocation(root, [field])?.children) ?? []);
-  const entries = new Map<string, DependencyEntry>();
-  for (const { type, children: [keyNode, valueNode] = [] } of properties) {
-    const key: unknown = keyNode?.value;
-    if (type !== 'property' || !keyNode || !valueNode || typeof key !== 'string' || entries.has(key)) continue;
-    const spec = project.workspaces.expandCatalog(key, manifest);
-    const registryName = registryNameOf(key, spec);
-    const alias =
-      registryName !== undefined && registryName !== key
-        ? text.slice(valueNode.offset, valueNode.offset + valueNode.length).indexOf(`npm:${registryName}`)
-        : -1;
-    const start = alias < 0 ? keyNode.offset + 1 : valueNode.offset + alias + 'npm:'.length;
-    const end = alias < 0 ? keyNode.offset + keyNode.length - 1 : start + (registryName?.length ?? 0);
-    entries.set(key, { key, spec, registryName, start, end });
-  }
-  return [...entries.values()];
+export function dependencyEntries({ workspaces }: Project, manifest: Manifest): DependencyEntry[] {
+  const keys = new Set(DEPENDENCY_FIELDS.flatMap((field) => Object.keys(asRecord(manifest.json[field]))));
+  return [...keys].map((key) => {
+    const spec = workspaces.expandCatalog(key, manifest);
+    return { key, spec, registryName: registryNameOf(key, spec) };
+  });
 }
 
+/** Finds entries in a manifest's text: the key or, for an `npm:` alias, the package that it names. */
+export function entryLocator(text: string): (entry: DependencyEntry) => Span {
+  const root = once(() => parseTree(text, [], { allowTrailingComma: true }));
+  return ({ key, registryName = key }) => {
+    const tree = root();
+    const [keyNode, value] =
+      DEPENDENCY_FIELDS.flatMap((field) => (tree && findNodeAtLocation(tree, [field, key])?.parent) ?? []).toSorted(
+        (a, b) => a.offset - b.offset,
+      )[0]?.children ?? [];
+    if (!keyNode || !value) return { start: 0, end: 0 };
+    const start = value.offset + '"npm:'.length;
+    if (registryName !== key && text.startsWith(registryName, start))
+      return { start, end: start + registryName.length };
+    return { start: keyNode.offset + 1, end: keyNode.offset + keyNode.length - 1 };
+  };
+}
+
+/**
+ * npm-package-arg throws on the protocols of pnpm and Yarn and misreads `npm:1.2.3`. All that matters here is that
+ * a range or tag has neither a colon nor a slash, and that two protocols wrap one.
+ */
 function registryNameOf(key: string, spec: string): string | undefined {
-  // Yarn writes `npm:^1.0.0` for a plain range, and wraps a patched package's own spec.
   const patched = /^patch:(?:@[^/]+\/)?[^@]+@([^#]*)/.exec(spec)?.[1];
-  if (patched !== undefined) return registryNameOf(key, patched.replace(/%3A/gi, ':').replace(/%5E/gi, '^'));
-  if (isRangeOrTag(spec.replace(/^npm:(?=[\d^~<>=*])/, ''))) return key;
-  if (/^(workspace|link|portal|catalog):/.test(spec) || !parsePackageSpecifier(key)) return undefined;
-  try {
-    const parsed = packageArg().resolve(key, spec);
-    if (parsed.type === 'alias') return (parsed as PackageArg.AliasResult).subSpec.name ?? undefined;
-    return parsed.registry ? key : undefined;
-  } catch {
-    // npm refuses the protocols of other package managers, none of which leads to its registry.
-    return undefined;
-  }
+  if (patched !== undefined) return registryNameOf(key, patched.replace(/%3A/gi, ':'));
+  const aliased = /^npm:(.+)/.exec(spec)?.[1];
+  if (aliased !== undefined) return validRange(aliased) === null ? /^@?[^@]+/.exec(aliased)?.[0] : key;
+  return /[:/\\]|^[.$]|\.(tgz|tar|gz)$/.test(spec) ? undefined : key;
 }

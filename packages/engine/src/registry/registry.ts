@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { createRequire } from 'node:module';
-import type * as HighImpact from 'npm-high-impact';
+import { dirname, join } from 'node:path';
 import { once, unique } from '../common/collections.ts';
 import type { Environment } from '../common/environment.ts';
 import type { Project } from '../project/project.ts';
@@ -68,6 +68,8 @@ export class Registry {
 
 /** The most used packages exist and are not new, so they need no request. */
 const popularNames = once((): ReadonlySet<string> => {
-  const { npmHighImpact } = createRequire(import.meta.url)('npm-high-impact') as typeof HighImpact;
-  return new Set(npmHighImpact);
+  const require = createRequire(import.meta.url);
+  // The package's entry point also loads two other lists, which takes three times as long.
+  const list = join(dirname(require.resolve('npm-high-impact')), 'lib', 'top.js');
+  return new Set((require(list) as { top: string[] }).top);
 });

@@ -80,20 +80,23 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   }
 
   const sources = changed.filter(isSourceFile);
-  analysis.project.facts.willCheck(sources);
+  let steps = 0;
+  const preload = (files: readonly string[], total: number): Promise<void> =>
+    analysis.project.facts.preload(tree, files, () => options.onProgress?.((steps += 1), total));
+  await preload(sources, sources.length);
   const inspected = [...sources];
   try {
     inspected.push(...select(review?.filesAtRisk() ?? []));
   } catch (error) {
     recordCrash('broken references', undefined, error, 0);
   }
-  inspected.forEach((file, index) => {
+  await preload(inspected.slice(sources.length), inspected.length);
+  inspected.forEach((file) => {
     try {
       results.push(review ? review.resultsFor(file) : resultsOf(analysis.project, file, analysis.inspect(file)));
     } catch (error) {
       recordCrash('references', file, error);
     }
-    options.onProgress?.(index + 1, inspected.length);
   });
 
   const run = {

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { once } from '../common/collections.ts';
 import { childPath } from '../common/paths.ts';
-import { decode } from '../common/text.ts';
+import { MAX_FILE_BYTES, textOf, type Unreadable } from './contents.ts';
 import { kindOfMode, readBlobs } from './git-objects.ts';
 import { gitRecords, type Repository } from './git.ts';
 import { gitignoreMatcher } from './gitignore.ts';
-import { type EntryKind, MAX_FILE_BYTES, type Storage, TOO_LARGE, Tree, type Unreadable } from './tree.ts';
+import { type EntryKind, type Storage, Tree } from './tree.ts';
 
 export interface WorkingTree {
   readonly tree: Tree;
@@ -54,8 +55,8 @@ export function workingTree({ root }: Repository): WorkingTree {
 export function folderTree(root: string): Tree {
   const entries = new Map<string, EntryKind>();
   const isIgnored = gitignoreMatcher((path) => {
-    const bytes = readRegularFile(join(root, path));
-    return Buffer.isBuffer(bytes) ? decode(bytes) : undefined;
+    const text = readRegularFile(join(root, path));
+    return typeof text === 'string' ? text : undefined;
   });
   const pending = [''];
   for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
@@ -101,21 +102,34 @@ function diskStorage(root: string): Storage {
   };
 }
 
-function readLink(file: string): Buffer | Unreadable {
+function readLink(file: string): string | Unreadable {
   try {
-    return Buffer.from(fs.readlinkSync(file).replaceAll('\\', '/'));
+    return fs.readlinkSync(file).replaceAll('\\', '/');
   } catch {
     // Where links are not allowed, as is usual on Windows, git writes the target into a plain file.
     return readRegularFile(file);
   }
 }
 
-function readRegularFile(file: string): Buffer | Unreadable {
+/** One byte more than the limit, so that a file which is too large shows itself without a call to `stat`. */
+const readBuffer = once(() => Buffer.allocUnsafe(MAX_FILE_BYTES + 1));
+// A tracked file may have been replaced by a link that leaves the repository, or by a pipe that would never end.
+// Windows has neither flag, and the missing constants count as 0.
+const READ_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK;
+
+function readRegularFile(file: string): string | Unreadable {
+  const buffer = readBuffer();
+  let descriptor: number | undefined;
   try {
-    const stats = fs.lstatSync(file);
-    if (!stats.isFile()) return { reason: 'is not a regular file' };
-    return stats.size > MAX_FILE_BYTES ? TOO_LARGE : fs.readFileSync(file);
+    descriptor = fs.openSync(file, READ_FLAGS);
+    let size = 0;
+    for (let read = -1; read !== 0 && size < buffer.length; size += read) {
+      read = fs.readSync(descriptor, buffer, size, buffer.length - size, null);
+    }
+    return textOf(buffer.subarray(0, size));
   } catch (error) {
     return { reason: `could not be read (${(error as NodeJS.ErrnoException).code ?? 'unknown error'})` };
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor);
   }
 }

@@ -1,5 +1,6 @@
+import { textOf, type Unreadable } from './contents.ts';
 import { gitBytes, gitRecords, type Repository } from './git.ts';
-import { type EntryKind, MAX_FILE_BYTES, type Storage, TOO_LARGE, Tree, type Unreadable } from './tree.ts';
+import { type EntryKind, type Storage, Tree } from './tree.ts';
 
 export function kindOfMode(mode: string): EntryKind {
   if (mode === '120000') return 'link';
@@ -37,7 +38,7 @@ function objectTree(root: string, records: string[], idColumn: number): Tree {
   return new Tree(entries, storage);
 }
 
-export function readBlobs(root: string, ids: readonly string[]): (Buffer | Unreadable)[] {
+export function readBlobs(root: string, ids: readonly string[]): (string | Unreadable)[] {
   const output = gitBytes(root, ['cat-file', '--batch'], `${ids.join('\n')}\n`);
   let offset = 0;
   return ids.map(() => {
@@ -48,6 +49,6 @@ export function readBlobs(root: string, ids: readonly string[]): (Buffer | Unrea
       return { reason: "is missing from this clone's objects" };
     }
     offset = start + size + 1;
-    return size > MAX_FILE_BYTES ? TOO_LARGE : output.subarray(start, start + size);
+    return textOf(output.subarray(start, start + size));
   });
 }

@@ -1,4 +1,5 @@
-import { MAX_FILE_BYTES, TOO_LARGE, Tree } from './tree.ts';
+import { MAX_FILE_BYTES, TOO_LARGE } from './contents.ts';
+import { Tree } from './tree.ts';
 
 /** A tree in which unsaved editor buffers stand in for the files on disk. Later edits to `buffers` show through. */
 export function withOverlay(saved: Tree, buffers: ReadonlyMap<string, string>): Tree {
@@ -10,7 +11,7 @@ export function withOverlay(saved: Tree, buffers: ReadonlyMap<string, string>): 
       paths.flatMap((path) => {
         const text = kinds.get(path) === 'file' ? buffers.get(path) : undefined;
         if (text === undefined) return saved.storage.load([path], kinds);
-        return text.length > MAX_FILE_BYTES ? TOO_LARGE : Buffer.from(text);
+        return text.length > MAX_FILE_BYTES ? TOO_LARGE : text;
       }),
   });
 }

@@ -1,22 +1,15 @@
 import { once, remember } from '../common/collections.ts';
 import { childPath, folderOf, joinPath, leavesRoot, nameOf } from '../common/paths.ts';
-import { decode } from '../common/text.ts';
+import type { Unreadable } from './contents.ts';
 
-export const MAX_FILE_BYTES = 5 * 1024 * 1024;
 const MAX_LINK_HOPS = 40;
 
 export type EntryKind = 'file' | 'link' | 'submodule';
 
-export interface Unreadable {
-  readonly reason: string;
-}
-
-export const TOO_LARGE: Unreadable = { reason: `is larger than ${MAX_FILE_BYTES / 1024 / 1024} MB` };
-
-/** Where a tree's bytes come from: the disk or git's objects. */
+/** Where a tree's files come from: the disk or git's objects. */
 export interface Storage {
   /** The contents of each path. Those of a link are its target. */
-  load(paths: readonly string[], entries: ReadonlyMap<string, EntryKind>): (Buffer | Unreadable)[];
+  load(paths: readonly string[], entries: ReadonlyMap<string, EntryKind>): (string | Unreadable)[];
   /** Whether a path that the tree does not list is there all the same, as ignored files are. */
   holdsUnlisted?(path: string): boolean;
 }
@@ -67,8 +60,8 @@ export class Tree {
     // Batches keep the undecoded bytes of a whole repository from being held at once.
     for (let start = 0; start < wanted.length; start += 2000) {
       const batch = wanted.slice(start, start + 2000);
-      this.storage.load(batch, this.entries).forEach((bytes, index) => {
-        this.texts.set(batch[index] ?? '', Buffer.isBuffer(bytes) ? toText(bytes) : bytes);
+      this.storage.load(batch, this.entries).forEach((text, index) => {
+        this.texts.set(batch[index] ?? '', text);
       });
     }
   }
@@ -111,15 +104,6 @@ export class Tree {
     if (!this.texts.has(path)) this.prefetch([path]);
     return this.texts.get(path) ?? { reason: 'could not be read' };
   }
-}
-
-function toText(bytes: Buffer): string | Unreadable {
-  const text = decode(bytes);
-  // A few NUL characters are legal inside string literals, so undecodable bytes must be there too.
-  const head = text.slice(0, 8000);
-  const nulCount = head.includes('\0') ? head.split('\0').length - 1 : 0;
-  const binary = nulCount > head.length / 10 || (nulCount > 0 && head.includes('\uFFFD'));
-  return binary ? { reason: 'is binary, or UTF-16 without a byte-order mark' } : text;
 }
 
 function indexFolders(paths: Iterable<string>): Map<string, string[]> {

@@ -3,9 +3,14 @@ import { type EnvRead, insideQuotes, type ModuleFacts } from '../facts.ts';
 import { type Ancestors, dottedName, keyOf, nameIn, stringOf, unwrap, userOf, visitAround } from './ast.ts';
 import { declarationOf } from './bindings.ts';
 
-/** Text without which a script cannot read the environment. */
-export const ENV_CLUE =
-  /\b(?:process|meta|Bun)\s*(?:[?!]?\.\s*env\b|\[\s*['"]env)|['"](?:node:)?process['"]|\}\s*=\s*process\b/;
+// The word comes first and its context after, because a search for one literal word is many times faster.
+const ENV_ACCESS = /env\b(?<=\b(?:process|meta|Bun)\s*(?:[?!]?\.\s*|\[\s*['"])env)/;
+const PROCESS_TAKEN_APART = /process\b(?<=(?:['"](?:node:)?|\}\s*=\s*)process)/;
+
+/** Whether a script has the text without which it cannot read the environment. */
+export function mayReadEnv(code: string): boolean {
+  return code.includes('env') && (ENV_ACCESS.test(code) || PROCESS_TAKEN_APART.test(code));
+}
 
 export function readEnvReads(program: Program, code: string, facts: ModuleFacts): void {
   const add = (owner: Node, key: Node, through: EnvRead['through']): void => {

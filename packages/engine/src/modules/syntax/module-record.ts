@@ -1,9 +1,13 @@
 // The quick way to a script's imports and exports. statements.ts reads the same facts from a syntax tree.
-import type { EcmaScriptModule, StaticExport, StaticImport } from 'oxc-parser';
+import type {
+  EcmaScriptModule,
+  ExportExportName,
+  ExportImportName,
+  ImportName,
+  StaticExport,
+  StaticImport,
+} from 'oxc-parser';
 import { type ImportedName, insideQuotes, type ModuleFacts } from '../facts.ts';
-
-/** A name in the record. oxc's lazy reader gives a bare word for "none" or "all", and `value` in place of `name`. */
-type RecordName = string | { name?: string | null; value?: string; start: number | null; end: number | null };
 
 export function readModuleRecord(record: EcmaScriptModule, facts: ModuleFacts): void {
   const imported = new Set<number>();
@@ -12,10 +16,8 @@ export function readModuleRecord(record: EcmaScriptModule, facts: ModuleFacts): 
 }
 
 /** Nothing for `*`, which has no place. A default has a place but no name. */
-function nameOf(entry: RecordName): ImportedName | undefined {
-  if (typeof entry === 'string') return undefined;
-  const { start, end } = entry;
-  return start === null || end === null ? undefined : { name: entry.name ?? entry.value ?? 'default', start, end };
+function nameOf({ name, start, end }: ImportName | ExportImportName | ExportExportName): ImportedName | undefined {
+  return start === null || end === null ? undefined : { name: name ?? 'default', start, end };
 }
 
 function readImport({ start, moduleRequest, entries }: StaticImport, facts: ModuleFacts): number {

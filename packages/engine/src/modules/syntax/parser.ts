@@ -1,79 +1,43 @@
 import { createRequire } from 'node:module';
 import type * as Babel from '@babel/parser';
-import {
-  type EcmaScriptModule,
-  type OxcError,
-  type ParserOptions,
-  parseSync,
-  type Program,
-  rawTransferSupported,
-} from 'oxc-parser';
+import type { EcmaScriptModule, OxcError, ParserOptions, Program } from 'oxc-parser';
+// oxc's main entry also loads a visitor and converts every comment, neither of which izri needs.
+import { type NativeResult, parse, parseSync } from 'oxc-parser/src-js/bindings';
+import { jsonParseAst } from 'oxc-parser/src-js/wrap';
 import { once } from '../../common/collections.ts';
 import type { SyntaxProblem } from '../facts.ts';
 import type { Script } from './scripts.ts';
 
-export interface Parsed {
+export interface SyntaxTree {
   /** Empty when the parser gave up. */
   readonly program: Program;
   readonly problem?: SyntaxProblem;
 }
 
-/** oxc overflows its native stack, which kills the process, somewhere past 5,000 levels. */
-export const MAX_NESTING = 1500;
-
-/**
- * How results get from oxc to JavaScript. Shared memory is twice as fast as JSON, but its reader takes longer to load
- * than a few files take to parse.
- */
-export type Transfer = 'json' | 'shared-memory';
-
-/** Electron forbids shared memory, and a limit on address space can refuse it. */
-const canShareMemory = once((): boolean => {
-  try {
-    return rawTransferSupported() && parseSync('probe.js', '', { rawTransfer: true }).errors.length === 0;
-  } catch {
-    return false;
-  }
-});
-
-const DEPTH_CHANGE = new Int8Array(256);
-for (const bracket of Buffer.from('([{')) DEPTH_CHANGE[bracket] = 1;
-for (const bracket of Buffer.from(')]}')) DEPTH_CHANGE[bracket] = -1;
-
-export function nestsTooDeeply(text: string): boolean {
-  if (text.length <= MAX_NESTING) return false;
-  // Bytes scan several times faster than a string's characters, and in UTF-8 a bracket's byte is never part of another.
-  const bytes = Buffer.from(text);
-  let depth = 0;
-  for (let index = 0; index < bytes.length && depth <= MAX_NESTING; index += 1) {
-    depth = Math.max(0, depth + (DEPTH_CHANGE[bytes[index] ?? 0] ?? 0));
-  }
-  return depth > MAX_NESTING;
+export interface ParsedScript extends Script {
+  readonly hasErrors: boolean;
+  /** The import and export statements, at a tenth of the tree's cost. After an error it has those that came before. */
+  readonly record: EcmaScriptModule;
+  readonly tree: () => SyntaxTree;
 }
 
-/**
- * Hands `read` a script's import and export statements, at a quarter of the cost of its syntax tree.
- * The record is valid only during the call. Returns false, without calling, when the script has errors.
- */
-export function withModuleRecord(
-  script: Script,
-  transfer: Transfer,
-  read: (record: EcmaScriptModule) => void,
-): boolean {
-  const options = { ...optionsFor(script), experimentalLazy: transfer === 'shared-memory' && canShareMemory() };
-  const result = parseSync('script', script.code, options);
-  try {
-    if (result.errors.length > 0) return false;
-    read(result.module);
-    return true;
-  } finally {
-    (result as { dispose?: () => void }).dispose?.();
-  }
+/** The code must have passed `nestsTooDeeply`. */
+export function parseScript(script: Script): ParsedScript {
+  return parsedScript(script, parseSync('script', script.code, optionsFor(script)));
 }
 
-export function parseScript(script: Script, transfer: Transfer): Parsed {
-  const rawTransfer = transfer === 'shared-memory' && canShareMemory();
-  const { program, errors } = parseSync('script', script.code, { ...optionsFor(script), rawTransfer });
+/** Parses on one of Node's worker threads, so that other cores share the work. */
+export async function parseScriptInBackground(script: Script): Promise<ParsedScript> {
+  return parsedScript(script, await parse('script', script.code, optionsFor(script)));
+}
+
+/** Reading a native result's field frees it. Left unread, it would stay until some later garbage collection. */
+function parsedScript(script: Script, { errors, module, program }: NativeResult): ParsedScript {
+  const tree = once(() => syntaxTree(script, jsonParseAst(program), errors));
+  return { ...script, hasErrors: errors.length > 0, record: module, tree };
+}
+
+function syntaxTree(script: Script, program: Program, errors: readonly OxcError[]): SyntaxTree {
   const recovered = program.body.length > 0;
   const error = errors.find((candidate) => !recovered || !isTolerated(candidate, script));
   if (!error) return { program };
@@ -81,11 +45,6 @@ export function parseScript(script: Script, transfer: Transfer): Parsed {
   if (lenient) return { program: lenient };
   const { start, end } = error.labels[0] ?? { start: 0, end: 0 };
   return { program, problem: { message: error.message, start, end } };
-}
-
-/** The import statements that come before a syntax error, which oxc records even when it returns no tree. */
-export function recordDespiteErrors(script: Script): EcmaScriptModule {
-  return parseSync('script', script.code, optionsFor(script)).module;
 }
 
 function optionsFor({ language }: Script): ParserOptions {

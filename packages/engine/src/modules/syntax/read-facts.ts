@@ -1,11 +1,12 @@
 import type { Program } from 'oxc-parser';
 import { emptyFacts, type ModuleFacts } from '../facts.ts';
 import { readCommonJs } from './commonjs.ts';
-import { ENV_CLUE, readEnvReads } from './env-reads.ts';
+import { mayReadEnv, readEnvReads } from './env-reads.ts';
 import { LOADER_CLUE, readLoaderCalls } from './loader-calls.ts';
 import { readModuleRecord } from './module-record.ts';
-import { nestsTooDeeply, parseScript, recordDespiteErrors, type Transfer, withModuleRecord } from './parser.ts';
-import { type Script, scriptsOf } from './scripts.ts';
+import { nestsTooDeeply } from './nesting.ts';
+import { type ParsedScript, parseScript, parseScriptInBackground } from './parser.ts';
+import { type FileScripts, scriptsOf } from './scripts.ts';
 import { isModule, readImplicitExports, readStatements } from './statements.ts';
 
 /** `exports` promises only the `exports` field, which is all that an import's target is read for. */
@@ -17,10 +18,24 @@ const JSDOC_TYPE_NAME =
   /@(?:typedef|callback)\s*(?:\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\})?[\s*]*([\w$]+)/g;
 
 /** Parses a source file. The text must have passed `nestsTooDeeply`. */
-export function readFacts(path: string, text: string, depth: Depth, transfer: Transfer): ModuleFacts {
-  const { scripts, isComponent, sources } = scriptsOf(path, text);
+export function readFacts(path: string, text: string, depth: Depth): ModuleFacts {
+  const file = scriptsOf(path, text);
+  return combine(path, file, file.scripts.map(parseScript), depth);
+}
+
+export async function readFactsInBackground(path: string, text: string): Promise<ModuleFacts> {
+  const file = scriptsOf(path, text);
+  return combine(path, file, await Promise.all(file.scripts.map(parseScriptInBackground)), 'everything');
+}
+
+function combine(
+  path: string,
+  { isComponent, sources }: FileScripts,
+  scripts: ParsedScript[],
+  depth: Depth,
+): ModuleFacts {
   const [only] = scripts;
-  if (only && !isComponent) return readScript(only, depth, transfer);
+  if (only && !isComponent) return readScript(only, depth);
 
   const facts = emptyFacts();
   facts.exports.names.add('default');
@@ -29,7 +44,7 @@ export function readFacts(path: string, text: string, depth: Depth, transfer: Tr
     facts.exports.stars.push(source.specifier);
   }
   for (const script of scripts) {
-    const part = readScript(script, depth, transfer);
+    const part = readScript(script, depth);
     facts.references.push(...part.references);
     facts.computed.push(...part.computed);
     facts.envReads.push(...part.envReads);
@@ -48,13 +63,13 @@ export function readFacts(path: string, text: string, depth: Depth, transfer: Tr
 export function parseFile(path: string, text: string): { program: Program; code: string; broken: boolean }[] {
   if (nestsTooDeeply(text)) return [];
   return scriptsOf(path, text).scripts.map((script) => {
-    const { program, problem } = parseScript(script, 'json');
+    const { program, problem } = parseScript(script).tree();
     return { program, code: script.code, broken: problem !== undefined };
   });
 }
 
-function readScript(script: Script, depth: Depth, transfer: Transfer): ModuleFacts {
-  const facts = readFromRecord(script, depth, transfer) ?? readFromTree(script, depth, transfer);
+function readScript(script: ParsedScript, depth: Depth): ModuleFacts {
+  const facts = readFromRecord(script, depth) ?? readFromTree(script, depth);
   if (script.language === 'jsx' && script.code.includes('@')) {
     for (const [, name = ''] of script.code.matchAll(JSDOC_TYPE_NAME)) facts.exports.names.add(name);
   }
@@ -63,31 +78,29 @@ function readScript(script: Script, depth: Depth, transfer: Transfer): ModuleFac
 }
 
 /** Returns nothing when the script may hold something that the module record leaves out. */
-export function readFromRecord(script: Script, depth: Depth, transfer: Transfer): ModuleFacts | undefined {
+export function readFromRecord(script: ParsedScript, depth: Depth): ModuleFacts | undefined {
   const { code, language } = script;
-  if (language === 'dts' || EXPORTS_BEYOND_RECORD.test(code)) return undefined;
+  if (script.hasErrors || language === 'dts' || EXPORTS_BEYOND_RECORD.test(code)) return undefined;
   if (
     depth === 'everything' &&
-    (code.search(LOADER_CLUE) >= 0 || ENV_CLUE.test(code) || REFERENCES_BEYOND_RECORD.test(code))
+    (code.search(LOADER_CLUE) >= 0 || mayReadEnv(code) || REFERENCES_BEYOND_RECORD.test(code))
   ) {
     return undefined;
   }
   const facts = emptyFacts();
-  const parsed = withModuleRecord(script, transfer, (record) => {
-    readModuleRecord(record, facts);
-  });
+  readModuleRecord(script.record, facts);
   const isEsModule =
     facts.exports.names.size > 0 ||
     facts.exports.stars.length > 0 ||
     (facts.references.length > 0 && !/\bexports\b/.test(code));
-  return parsed && isEsModule ? facts : undefined;
+  return isEsModule ? facts : undefined;
 }
 
-export function readFromTree(script: Script, depth: Depth, transfer: Transfer): ModuleFacts {
+export function readFromTree(script: ParsedScript, depth: Depth): ModuleFacts {
   const { code, language } = script;
   const facts = emptyFacts();
-  const { program, problem } = parseScript(script, transfer);
-  if (problem && program.body.length === 0) readModuleRecord(recordDespiteErrors(script), facts);
+  const { program, problem } = script.tree();
+  if (problem && program.body.length === 0) readModuleRecord(script.record, facts);
   readStatements(program, facts);
 
   const { exports } = facts;
@@ -104,7 +117,7 @@ export function readFromTree(script: Script, depth: Depth, transfer: Transfer): 
   }
   if (depth === 'everything') {
     readLoaderCalls(program, code, facts);
-    if (ENV_CLUE.test(code)) readEnvReads(program, code, facts);
+    if (mayReadEnv(code)) readEnvReads(program, code, facts);
   }
   return facts;
 }

@@ -1,0 +1,74 @@
+import { execSync } from 'node:child_process';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Command } from './measure.ts';
+
+const PEERS = fileURLToPath(new URL('peers', import.meta.url));
+const IZRI = fileURLToPath(new URL('../packages/cli/bin/izri.js', import.meta.url));
+const node = process.execPath;
+const script = (path: string): string => join(PEERS, 'node_modules', path);
+
+export function installPeers(): void {
+  if (!fs.existsSync(script('knip'))) execSync('npm ci', { cwd: PEERS, stdio: ['ignore', 'ignore', 'inherit'] });
+}
+
+export const EMPTY_NODE: Command = { name: 'node -e 0', argv: [node, '-e', '0'], finished: () => true };
+
+export function izri(...flags: string[]): Command {
+  return {
+    name: 'izri',
+    argv: [node, IZRI, 'check', '--offline', '--no-cache', '--format', 'json', ...flags],
+    finished: (stdout) => stdout.includes('"schemaVersion"') && !stdout.includes('analyzer_stage_error"'),
+  };
+}
+
+/** Each peer is limited to its checks of unresolved imports, missing exports and undeclared dependencies. */
+export const PEER_COMMANDS: readonly Command[] = [
+  {
+    name: 'ESLint with import-x',
+    argv: [
+      node,
+      script('eslint/bin/eslint.js'),
+      '--config',
+      join(PEERS, 'eslint.config.js'),
+      '--format',
+      'json',
+      '--quiet',
+      '.',
+    ],
+    finished: (stdout) => stdout.startsWith('['),
+  },
+  {
+    name: 'knip',
+    argv: [node, script('knip/bin/knip.js'), '--include', 'unresolved,unlisted', '--reporter', 'json', '--no-progress'],
+    finished: (stdout) => stdout.includes('"issues"'),
+  },
+  {
+    name: 'Biome',
+    argv: [
+      node,
+      script('@biomejs/biome/bin/biome'),
+      'lint',
+      '--only=correctness/noUnresolvedImports',
+      '--only=correctness/noUndeclaredDependencies',
+      '--reporter=json',
+      '.',
+    ],
+    finished: (stdout) => stdout.includes('"summary"'),
+  },
+  {
+    name: 'fallow',
+    argv: [
+      node,
+      script('fallow/bin/fallow'),
+      'dead-code',
+      '--unresolved-imports',
+      '--unlisted-deps',
+      '--no-cache',
+      '--format',
+      'json',
+    ],
+    finished: (stdout) => stdout.includes('"unresolved_imports"'),
+  },
+];

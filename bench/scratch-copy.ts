@@ -1,0 +1,60 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+export interface ScratchCopy {
+  readonly folder: string;
+  readonly sources: readonly string[];
+  /** Edits five source files, spread evenly over the repository and different for each round. */
+  changeFiveFiles(round: number): void;
+  remove(): void;
+}
+
+/** A repository's tracked files, committed afresh: nothing is installed there, and the original is never written to. */
+export function scratchCopyOf(original: string): ScratchCopy {
+  const folder = fs.mkdtempSync(join(tmpdir(), 'izri-bench-'));
+  const git = (cwd: string, ...args: string[]): string =>
+    execFileSync('git', args, { cwd, encoding: 'utf8', maxBuffer: Infinity });
+  const files = git(original, 'ls-files', '-z')
+    .split('\0')
+    .filter((file) => {
+      const stats = fs.lstatSync(join(original, file), { throwIfNoEntry: false });
+      return stats !== undefined && !stats.isDirectory();
+    });
+  for (const file of files) fs.cpSync(join(original, file), join(folder, file), { verbatimSymlinks: true });
+  git(folder, 'init', '--quiet', '--initial-branch=main');
+  git(folder, 'add', '--all', '--force');
+  git(
+    folder,
+    '-c',
+    'user.name=bench',
+    '-c',
+    'user.email=bench@example.com',
+    '-c',
+    'gc.auto=0',
+    'commit',
+    '--quiet',
+    '--no-gpg-sign',
+    '-m',
+    'Copy',
+  );
+  git(folder, 'repack', '-adq');
+
+  const sources = files.filter((file) => /\.[cm]?[jt]sx?$/.test(file));
+  const editable = sources.filter((file) => !/fixture|snapshot|\.d\.ts$/.test(file));
+  return {
+    folder,
+    sources,
+    changeFiveFiles(round) {
+      git(folder, 'checkout', '--quiet', '.');
+      for (let index = 0; index < 5; index += 1) {
+        const file = editable[(Math.floor((index * editable.length) / 5) + round * 17) % editable.length] ?? '';
+        fs.appendFileSync(join(folder, file), "\nrequire('node:path');\n");
+      }
+    },
+    remove: () => {
+      fs.rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
