@@ -60,9 +60,15 @@ function namesMentionedIn(node: Node): Set<string> {
   const names = new Set<string>();
   const keys = new Set<Node>();
   const visitor = new Visitor({
-    MemberExpression: ({ computed, property }) => void (computed || keys.add(property)),
-    Property: ({ computed, shorthand, key }) => void (computed || shorthand || keys.add(key)),
-    Identifier: (identifier) => void (keys.has(identifier) || names.add(identifier.name)),
+    MemberExpression({ computed, property }) {
+      if (!computed) keys.add(property);
+    },
+    Property({ computed, shorthand, key }) {
+      if (!computed && !shorthand) keys.add(key);
+    },
+    Identifier(identifier) {
+      if (!keys.has(identifier)) names.add(identifier.name);
+    },
   });
   visitor.visit({ type: 'Program', body: [node] } as Parameters<Visitor['visit']>[0]);
   return names;

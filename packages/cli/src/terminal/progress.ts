@@ -1,5 +1,3 @@
-import { plural, withCommas } from '@izri/engine/internal';
-
 export interface Progress {
   readonly update: (done: number, total: number) => void;
   readonly stop: () => void;
@@ -9,7 +7,7 @@ const QUIET_FOR_MS = 500;
 const REDRAW_MS = 100;
 const CLEAR_LINE = '\r\u001b[K';
 
-/** A counter on the terminal's last line. A short run, or one whose errors go to a log, shows nothing. */
+/** A percentage on the terminal's last line. A short run, or one whose errors go to a log, shows nothing. */
 export function startProgress(
   stream: Pick<NodeJS.WriteStream, 'isTTY' | 'write'>,
   now: () => number = Date.now,
@@ -21,7 +19,7 @@ export function startProgress(
       if (!stream.isTTY || now() < nextDraw) return;
       nextDraw = now() + REDRAW_MS;
       drawn = true;
-      stream.write(`${CLEAR_LINE}Checked ${withCommas(done)} of ${plural(total, 'file')}`);
+      stream.write(`${CLEAR_LINE}Checking: ${Math.floor((100 * done) / total)}%`);
     },
     stop() {
       if (drawn) stream.write(CLEAR_LINE);

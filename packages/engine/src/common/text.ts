@@ -49,12 +49,8 @@ export class LineMap {
 }
 
 export function plural(count: number, noun: string): string {
-  return `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-/** `toLocaleString` would spend 15 ms of every run loading locale data. */
-export function withCommas(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+  // `toLocaleString` would spend 15 ms of every run loading locale data.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** A comma-separated list that stays short however many items there are. */

@@ -33,7 +33,7 @@ export class Workspaces {
   linkedPackage(name: string, folder: string, declarer?: Manifest): Manifest | undefined {
     const spec = declarer && this.expandCatalog(name, declarer);
     const path = spec && /^(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?\/))(.+)/.exec(spec)?.[1];
-    if (path && declarer) return this.manifests.in(this.tree.realPath(joinPath(declarer.folder, path)));
+    if (path) return this.manifests.in(this.tree.realPath(joinPath(declarer.folder, path)));
 
     const memberName = /^workspace:(@?[^@]+)@/.exec(spec ?? '')?.[1] ?? name;
     for (const root of this.rootsAbove(folder)) {

@@ -30,7 +30,7 @@ export interface Change {
   readonly touched: ReadonlyMap<string, string | undefined>;
   /** Each path that is gone, with its new path if it was renamed. */
   readonly removed: ReadonlyMap<string, string | undefined>;
-  isAddedLine(file: string, line: number): boolean;
+  readonly isAddedLine: (file: string, line: number) => boolean;
 }
 
 const RENAME_SIMILARITY = 0.5;

@@ -20,6 +20,7 @@ const BUNDLER_EXTENSIONS = [
   '.gts',
   '.js.flow',
 ];
+const SCRIPT_ENDINGS = '.ts .tsx .d.ts .js .jsx .mts .d.mts .mjs .cts .d.cts .cjs .js.flow'.split(' ');
 const IMAGE_DENSITIES = ['@1x', '@1.5x', '@2x', '@3x', '@4x'];
 
 /** Turns a path, as an import writes it, into the file that it stands for. */
@@ -58,10 +59,9 @@ export class Locator {
     const stems = [stem, ...this.suffixesFor(importer).map((suffix) => stem + suffix)];
     const isTest = /\b(jest|vi)\.(mock|doMock)\(/.test(tree.read(importer) ?? '');
     if (isTest) stems.push(childPath(folderOf(stem), `__mocks__/${nameOf(stem)}`));
-    const scripts = unique(stems.map(folderOf))
-      .flatMap((folder) => tree.list(folder).map((name) => childPath(folder, name)))
-      .filter((path) => stems.includes(withoutScriptExtension(path.replace(/\.flow$/, ''))) && tree.isFile(path));
-    return scripts.filter((path) => path !== file);
+    return stems
+      .flatMap((one) => SCRIPT_ENDINGS.map((ending) => one + ending))
+      .filter((path) => path !== file && tree.isFile(path));
   }
 
   /** Files that match only under the importer's own settings: `moduleSuffixes`, platforms, a bundler's extensions. */

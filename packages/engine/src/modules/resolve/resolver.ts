@@ -211,8 +211,9 @@ export class Resolver {
 
   private applyAliases(aliases: readonly Alias[], specifier: string, importer: string): Resolution[] {
     return aliases.flatMap((alias) =>
-      (alias.isRoot ? [] : (alias.targets(specifier) ?? [])).map((target): Resolution => {
+      (alias.isRoot ? [] : (alias.targets(specifier) ?? [])).flatMap((target): Resolution | [] => {
         if ('path' in target) return this.locator.resolve([target.path], importer, alias.label);
+        if (target.unlessFolders?.some((folder) => this.project.tree.isFolder(folder))) return [];
         return 'module' in target ? this.resolveModuleTarget(target.module, importer) : unknown(target.unknown);
       }),
     );

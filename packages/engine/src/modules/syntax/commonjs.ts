@@ -32,7 +32,7 @@ export function readCommonJs(program: Program, code: string, exports: Exports): 
       mentioned = true;
       if (!readUse(node, ancestors, exports, aliases)) exports.open = DYNAMIC;
     } else if (isVariable(node, user, 'module') && !declarationOf('module', ancestors)) {
-      const harmless = user?.type === 'MemberExpression' ? keyOf(user) !== undefined : onlyInspects(user);
+      const harmless = user?.type === 'MemberExpression' ? keyOf(user) !== undefined : isOnlyInspected(node, ancestors);
       if (!harmless) exports.open = DYNAMIC;
     }
   });
@@ -56,8 +56,12 @@ function isVariable(node: Node, user: Node | undefined, name: string): boolean {
   return !(user?.type === 'Property' && user.value !== node);
 }
 
-function onlyInspects(user: Node | undefined): boolean {
-  return /^((Unary|Binary)Expression|IfStatement)$/.test(user?.type ?? '');
+/** As in `typeof module` or `if (a && module.exports)`. */
+function isOnlyInspected(node: Node, ancestors: Ancestors): boolean {
+  const { user, child } = userOf(node, ancestors, 'LogicalExpression');
+  return (
+    user !== undefined && (/^(Unary|Binary)Expression$/.test(user.type) || ('test' in user && user.test === child))
+  );
 }
 
 /** Records one use of the exports object. Returns false for a use that could add names unseen. */
@@ -73,12 +77,12 @@ function readUse(node: Node, ancestors: Ancestors, exports: Exports, aliases: Se
     if (key !== undefined) exports.names.add(key);
     return key !== undefined;
   }
-  if (user?.type !== 'AssignmentExpression' || user.left !== child) return onlyInspects(user);
+  if (user?.type !== 'AssignmentExpression' || user.left !== child) return isOnlyInspected(node, ancestors);
   // In `const api = module.exports = {}` the object gets a name that is not followed.
   const outer = ancestors[ancestors.lastIndexOf(user) - 1];
   const chained = outer?.type === 'AssignmentExpression' && /^(module\.)?exports$/.test(dottedName(outer.left) ?? '');
   return (
-    (outer?.type === 'ExpressionStatement' || chained) && readValue(unwrap(user.right), ancestors, exports, aliases)
+    readValue(unwrap(user.right), ancestors, exports, aliases) && (outer?.type === 'ExpressionStatement' || chained)
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Node, Program } from 'oxc-parser';
+import { escapeRegExp } from '../../common/text.ts';
 import { type EnvRead, insideQuotes, type ModuleFacts } from '../facts.ts';
 import { type Ancestors, dottedName, keyOf, nameIn, stringOf, unwrap, userOf, visitAround } from './ast.ts';
 import { declarationOf } from './bindings.ts';
@@ -6,6 +7,10 @@ import { declarationOf } from './bindings.ts';
 // The word comes first and its context after, because a search for one literal word is many times faster.
 const ENV_ACCESS = /env\b(?<=\b(?:process|meta|Bun)\s*(?:[?!]?\.\s*|\[\s*['"])env)/;
 const PROCESS_TAKEN_APART = /process\b(?<=(?:['"](?:node:)?|\}\s*=\s*)process)/;
+
+/** Names that may have been given to the environment object. Each use is then checked against its declaration. */
+const ALIAS_NAME =
+  /(?<=\benv(?:\s+as\s|\s*:)\s*)[\w$]+|(?<=\b(?:const|let|var)\s+)[\w$]+(?=[^=;\n]*=[^=;\n]*\.env\b(?!\s*[.?[]))/g;
 
 /** Whether a script has the text without which it cannot read the environment. */
 export function mayReadEnv(code: string): boolean {
@@ -20,7 +25,8 @@ export function readEnvReads(program: Program, code: string, facts: ModuleFacts)
     facts.envReads.push({ name, through, start, end });
   };
 
-  visitAround(program, code, /env/gi, (node, ancestors) => {
+  const clue = new RegExp(['env', ...(code.match(ALIAS_NAME) ?? []).map(escapeRegExp)].join('|'), 'g');
+  visitAround(program, code, clue, (node, ancestors) => {
     const through = environmentOf(node, ancestors);
     if (!through) return;
     const { user, child } = userOf(node, ancestors);

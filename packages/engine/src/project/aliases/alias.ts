@@ -2,7 +2,12 @@ import { isRelative, joinPath } from '../../common/paths.ts';
 import { ROOT, type StaticValue } from './static-value.ts';
 
 /** Where an alias sends a specifier. */
-export type AliasTarget = { readonly path: string } | { readonly module: string } | { readonly unknown: string };
+export type AliasTarget =
+  | { readonly path: string }
+  | (({ readonly module: string } | { readonly unknown: string }) & {
+      /** `src/ui` and `/src/ui` are paths, and nothing else, when one of these folders exists. */
+      readonly unlessFolders?: readonly string[];
+    });
 
 export interface Alias {
   /** Names the alias and its source, for evidence. */
@@ -87,6 +92,8 @@ function targetsOf(value: StaticValue, { file, folders }: AliasSource): AliasTar
   const local = value.replace(/^<rootDir>\/?/, './');
   const paths = folders.map((folder) => ({ path: joinPath(folder, local) }));
   if (isRelative(local)) return paths;
+  const unlessFolders = folders.map((folder) => joinPath(folder, /[^/]+/.exec(local)?.[0] ?? ''));
   // Vite reads a leading slash as the project's root, and other tools as the machine's.
-  return [...paths, local.startsWith('/') ? { unknown: `${file} maps it to an absolute path` } : { module: local }];
+  const otherReading = local.startsWith('/') ? { unknown: `${file} maps it to an absolute path` } : { module: local };
+  return [...paths, { ...otherReading, unlessFolders }];
 }

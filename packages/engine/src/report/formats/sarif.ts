@@ -52,5 +52,5 @@ function locationsOf(item: Finding | Unchecked): object[] {
 
 /** In a SARIF message, `[text](target)` is a link. */
 function messageText(text: string): string {
-  return text.replace(/\[([^\]]*)\]\(/g, '\\[$1\\](');
+  return text.replace(/[[\]]/g, '\\$&');
 }

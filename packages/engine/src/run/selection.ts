@@ -1,0 +1,57 @@
+import { resolve } from 'node:path';
+import { IzriError } from '../common/errors.ts';
+import { isManifest, isSourceFile, isWithin } from '../common/paths.ts';
+import type { Config } from '../config/config.ts';
+import type { Unchecked } from '../report/report.ts';
+import type { Change } from '../tree/change.ts';
+import type { Tree } from '../tree/tree.ts';
+import { type Location, pathFromRoot } from './location.ts';
+import { exclusionsFor } from './scope.ts';
+
+/** The files that a run reports on. */
+export class Selection {
+  private readonly exclusionOf: ReturnType<typeof exclusionsFor>;
+  private readonly reasons = new Map<string, string>();
+
+  constructor(
+    private readonly tree: Tree,
+    config: Config,
+    private readonly named: readonly string[],
+  ) {
+    this.exclusionOf = exclusionsFor(config, named);
+  }
+
+  from(files: readonly string[]): string[] {
+    return files.filter((file) => {
+      if (!(isSourceFile(file) || isManifest(file)) || this.tree.entries.get(file) !== 'file') return false;
+      if (this.named.length > 0 && !this.named.some((path) => isWithin(path, file))) return false;
+      const exclusion = this.exclusionOf(file);
+      if (typeof exclusion === 'object') this.reasons.set(exclusion.place, exclusion.reason);
+      return exclusion === undefined;
+    });
+  }
+
+  /** What the defaults have left out so far, with one entry for each folder. */
+  skipped(): Unchecked[] {
+    return Array.from(this.reasons, ([place, reason]) => ({ file: place, subject: place, reason }));
+  }
+}
+
+/** The paths that the user named, from the root. */
+export function namedPaths(
+  { root, folder, repository }: Location,
+  paths: readonly string[],
+  tree: Tree,
+  change?: Change,
+): string[] {
+  // Without git the root is a guess made for resolution, so the report keeps to where the user stands.
+  return (paths.length === 0 && !repository ? ['.'] : paths).map((written) => {
+    const path = repository?.bare
+      ? pathFromRoot(root, resolve(root, written))
+      : pathFromRoot(root, resolve(folder, written));
+    if (path === undefined) throw new IzriError(`${written} is outside the repository.`);
+    const wasRemoved = [...(change?.removed.keys() ?? [])].some((removed) => isWithin(path, removed));
+    if (tree.entries.has(path) || tree.isFolder(path) || wasRemoved) return tree.realPath(path);
+    throw new IzriError(`${written} is not in the repository. Check its spelling, and that git does not ignore it.`);
+  });
+}

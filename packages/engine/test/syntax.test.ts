@@ -1,0 +1,178 @@
+import { expect, test } from 'vitest';
+import { checkProject, expectMarked, type Project } from './project.ts';
+
+test.for<[string, Project]>([
+  [
+    'createRequire, under any name',
+    {
+      'a.mjs': `import { createRequire } from 'node:module';
+      import module from 'node:module';
+      const require = createRequire(import.meta.url);
+      const load = module.createRequire(import.meta.url);
+      const foreign = createRequire(process.cwd() + '/');
+      require('./one'); // ! import_unresolved
+      load('./two'); // ! import_unresolved
+      load.resolve('three'); // ! dependency_undeclared
+      createRequire(import.meta.url)('./four'); // ! import_unresolved
+      foreign('five'); // ?
+      require.resolve('six', { paths: ['/elsewhere'] }); // ?`,
+    },
+  ],
+  [
+    'a require that is not the loader',
+    {
+      'a.js': `function one() { const require = (x) => x; require('./a1'); }
+      function two() { require('./a2'); function require() {} }
+      define(function (require) { require('./a3'); });
+      require(['./a4'], () => {});`,
+      'b.ts': `declare const require: (name: string) => unknown;
+      require('./b1'); // ! import_unresolved`,
+    },
+  ],
+  [
+    'template literals, casts and chains around a specifier',
+    {
+      'a.ts': `require(\`./one\`); // ! import_unresolved
+      import('./two' as string); // ! import_unresolved
+      require /* why */ ('./three').x; // ! import_unresolved
+      export {} from './four'; // ! import_unresolved
+      import type Five = require('./five'); // ! import_unresolved`,
+    },
+  ],
+  [
+    'a module that the code allows to be missing',
+    {
+      'a.js': `try { require('optional-native'); } catch {} // ?
+      import('./local').catch(() => null); // ?
+      await expect(import('./gone')).rejects.toThrow(); // ?
+      assert.throws(() => require('./gone')); // ?
+      import(/* webpackIgnore: true */ './served.js'); // ?
+      try { a(); b(); c(); require('./in-long-try'); } catch {} // ! import_unresolved
+      try { a(); } catch { require('./in-catch'); } // ! import_unresolved
+      try { on(() => require('./later')); } catch {} // ! import_unresolved`,
+    },
+  ],
+  [
+    'comments that expect a failure',
+    {
+      'b.ts': 'export const b = 1;',
+      'a.ts': `// @ts-expect-error
+      import './written-by-the-build'; // ?
+      // @ts-expect-error not public
+      import { secret } from './b'; // ?
+      // @ts-ignore
+      import './invented'; // ! import_unresolved`,
+    },
+  ],
+  [
+    'every kind of mock',
+    {
+      'real.ts': 'export const a = 1;',
+      '__mocks__/real.ts': 'export const setUp = 1;',
+      'a.test.ts': `import { a, setUp } from './real';
+      vi.mock('./real');
+      vi.mock(import('./one')); // ! import_unresolved
+      vi.doMock('./two'); // ! import_unresolved
+      jest.requireActual('./three'); // ! import_unresolved
+      jest.mock('./four', () => 1, { virtual: false }); // ! import_unresolved
+      server.mock('./five');`,
+      'b.ts': `import { setUp } from './real'; // ! export_missing`,
+    },
+  ],
+  [
+    'names taken from import() and import types',
+    {
+      'b.ts': 'export const b = 1; export interface B {}',
+      'a.ts': `const { b } = await import('./b');
+      const { c } = await import('./b'); // ! export_missing
+      const { d = 1, ...rest } = await import('./b');
+      const { then } = import('./b');
+      type One = import('./b').B;
+      type Two = import('./b').C.D; // ! export_missing`,
+    },
+  ],
+  [
+    'Flow beyond what TypeScript reads',
+    {
+      'types.js': `// @flow
+      export opaque type Id = string;
+      export type Exact = {| +a: ?number |};
+      export default function cast<T: Object>(x: T): any { return (x: any); }`,
+      'a.js': `// @flow
+      import typeof Cast from './types';
+      import type { Id, Exact } from './types';
+      import type { Loose } from './types'; // ! export_missing
+      const x = (require('./gone'): any); // ! import_unresolved`,
+    },
+  ],
+  [
+    'Vue attributes, comments and external scripts',
+    {
+      'logic.ts': 'export default {}; export const shared = 1;',
+      'Outer.vue': `<script lang="ts" src="./logic.ts"></script>`,
+      'A.vue': `<!-- <script>import './commented'</script> -->
+<template>
+  <script>import './in-template'</script>
+  <template v-if="a"><b /></template>
+</template>
+<script setup lang="ts" generic="T extends Record<string, number>">
+import Outer, { shared } from './Outer.vue';
+import { other } from './Outer.vue'; // ! export_missing
+const n = <number>one;
+</script>
+<script type="application/ld+json">{ "not": code }</script>`,
+    },
+  ],
+  [
+    'Svelte and Astro markup that only looks like a script',
+    {
+      'A.svelte': `<script>
+import './gone'; // ! import_unresolved
+export let prop;
+$: twice = prop * 2;
+</script>
+<svelte:head><script>import './head'</script></svelte:head>
+{@html \`<script>import './html'</script>\`}`,
+      'B.astro': `---\nconst html = "<script>import './quoted'</script>";\n---\n<script is:inline>import './inline'</script>`,
+      'C.astro': `---\n---\n<p />`,
+    },
+  ],
+])('%s', ([, files]) => {
+  expectMarked(files);
+});
+
+test('the imports before a syntax error are still checked, and the file exports anything', () => {
+  const { findings } = checkProject({
+    'broken.ts': `import './gone';\nexport function f( {`,
+    'a.ts': `import { anything } from './broken';`,
+  });
+  expect(findings.map(({ category, line }) => [category, line])).toEqual([
+    ['import_unresolved', 1],
+    ['reference_file_unparseable', 2],
+  ]);
+});
+
+test('Flow that no parser here reads is unchecked, not blamed', () => {
+  const { findings, unchecked } = checkProject({
+    'a.js': '// @flow\nexport default component Card(title: string) renders Box {}',
+  });
+  expect(findings).toEqual([]);
+  expect(unchecked).toEqual([{ file: 'a.js', subject: 'a.js', reason: 'it has Flow syntax that izri cannot read' }]);
+});
+
+test('brackets deep enough to kill the parser are refused by name', () => {
+  const { findings, unchecked } = checkProject({ 'deep.js': '['.repeat(100_000), 'a.js': `import './gone';` });
+  expect(unchecked).toEqual([{ file: 'deep.js', subject: 'deep.js', reason: 'it nests brackets more than 1500 deep' }]);
+  expect(findings).toHaveLength(1);
+});
+
+test('a place is counted in UTF-16 code units, also after an emoji and inside a component', () => {
+  const { findings } = checkProject({
+    'a.ts': `/* 😀é */ import './gone';`,
+    'B.vue': `<template>😀</template>\r\n<script>import './gone'</script>`,
+  });
+  expect(findings.map(({ line, column, endColumn }) => [line, column, endColumn])).toEqual([
+    [1, 19, 25],
+    [2, 17, 23],
+  ]);
+});

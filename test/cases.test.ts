@@ -1,0 +1,59 @@
+import { check, openWorkspace, type Report } from '@izri/engine';
+import { describe, expect, test } from 'vitest';
+import { type Case, casesIn, layOut } from './support/cases.ts';
+import { izri } from './support/command.ts';
+import { git } from './support/scratch.ts';
+
+function expectFindings({ header }: Case, { findings }: Report) {
+  const expected = header('expect');
+  const found = findings.map(({ category, file, line }) =>
+    expected.includes(`${category} ${file}`) ? `${category} ${file}` : `${category} ${file}:${line}`,
+  );
+  expect(found.sort()).toEqual(expected.sort());
+  expect(findings.filter(({ message, evidence }) => !message || !evidence.tool || !evidence.observed)).toEqual([]);
+}
+
+describe('references', () => {
+  // The command runs the cut-down resolver that ships, and the API here runs the whole compiler.
+  test.for(casesIn('references'))('$name', async (testCase) => {
+    const { repo, base, head, env } = await layOut(testCase);
+    const { stdout, code } = await izri(repo, ['check', '--base', base, '--format', 'json'], env);
+    const report = JSON.parse(stdout) as Report;
+    expect(code).toBe(0);
+    expectFindings(testCase, report);
+
+    const fromCommit = await check({ cwd: repo, base, head, env });
+    const fromIndex = await check({ cwd: repo, base, staged: true, env });
+    expect(fromCommit.report.findings).toEqual(report.findings);
+    expect(fromIndex.report.findings).toEqual(report.findings);
+
+    const workspace = openWorkspace(repo, { env });
+    const perFile = [];
+    for (const file of git(repo, 'ls-files', '-z').split('\0')) {
+      perFile.push(...workspace.checkFile(file).findings, ...(await workspace.checkDependencies(file)).findings);
+    }
+    const everything = (await check({ cwd: repo, all: true, env })).report.findings;
+    expect(new Set(perFile)).toEqual(new Set(everything));
+    expect(everything.map(({ fingerprint }) => fingerprint)).toEqual(
+      expect.arrayContaining(report.findings.map(({ fingerprint }) => fingerprint)),
+    );
+  });
+});
+
+describe('cli', () => {
+  test.for(casesIn('cli'))('$name', async (testCase) => {
+    const { header } = testCase;
+    const { repo, base, env } = await layOut(testCase);
+    const args = (header('run')[0] ?? 'check').split(' ');
+    const { stdout, stderr, code } = await izri(repo, [...args, '--base', base, '--format', 'json'], env);
+    expect(code).toBe(Number(header('exit')[0] ?? 0));
+    for (const text of header('stderr')) expect(stderr).toContain(text);
+    if (code === 2) return;
+
+    const report = JSON.parse(stdout) as Report;
+    expectFindings(testCase, report);
+    for (const [path = '', value] of header('field').map((field) => field.split(' '))) {
+      expect(report).toHaveProperty(path, Number.isNaN(Number(value)) ? value : Number(value));
+    }
+  });
+});

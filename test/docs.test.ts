@@ -1,0 +1,76 @@
+import { execSync } from 'node:child_process';
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { CATEGORIES, check } from '@izri/engine';
+import { expect, test } from 'vitest';
+import { standInRegistry } from './support/registry.ts';
+import { isolatedEnv, scratchFolder } from './support/scratch.ts';
+
+const read = (path: string) => fs.readFileSync(path, 'utf8');
+
+/** A section's code blocks. Each starts with a comment that names its file, and a `text` block holds the messages. */
+function exampleIn(page: string, heading: string) {
+  const section = page.split(/^## /m).find((part) => part.startsWith(`${heading}\n`)) ?? '';
+  const files: Record<string, string> = {};
+  let messages: string[] = [];
+  for (const [, language, body = ''] of section.matchAll(/^```(\w+)\n(.*?)^```/gms)) {
+    const [, name = '', text = ''] = /^(?:\/\/|#) (\S+)\n(.*)/s.exec(body) ?? [];
+    if (language === 'text') messages = body.trim().split('\n');
+    else files[name] = text;
+  }
+  return { files, messages };
+}
+
+// No file can make izri crash on purpose, so that page has no example.
+const categories = Object.keys(CATEGORIES).filter((category) => category !== 'analyzer_stage_error');
+
+test.for(categories)('the examples of %s hold', async (category) => {
+  const page = read(`docs/categories/${category}.md`);
+  const registry = await standInRegistry({
+    'acme-dates': { age: 2000, weekly: 4 },
+    'acme-date': { age: 3.5, weekly: 12 },
+  });
+  const findingsOf = async ({ files }: ReturnType<typeof exampleIn>) => {
+    expect(files).not.toEqual({});
+    const cwd = scratchFolder({ 'package.json': '{}', ...files });
+    return (await check({ cwd, all: true, env: isolatedEnv(registry.url) })).report.findings;
+  };
+
+  const reported = exampleIn(page, 'Reported');
+  expect(reported.messages).not.toEqual([]);
+  expect(await findingsOf(reported)).toMatchObject(reported.messages.map((message) => ({ category, message })));
+  expect(await findingsOf(exampleIn(page, 'Not reported'))).toEqual([]);
+});
+
+test("the README shows the demo's real output", () => {
+  const output = execSync('npm run --silent demo', { encoding: 'utf8', env: { ...process.env, NO_COLOR: '1' } });
+  const shown = /^```text\n(.*?)^```/ms.exec(read('README.md'))?.[1] ?? '';
+  expect(shown).toContain('export_missing');
+  for (const finding of shown.trim().split('\n\n')) expect(output).toContain(finding);
+  expect(output).toContain('3 warnings, 1 note');
+});
+
+test('the configuration page shows a valid config', async () => {
+  const config = /^```yaml\n(.*?)^```/ms.exec(read('docs/configuration.md'))?.[1] ?? '';
+  const cwd = scratchFolder({
+    '.izri/config.yml': config,
+    'package.json': '{}',
+    'a.js': `import 'host-api'; import './gone';`,
+  });
+  const { report } = await check({ cwd, all: true, env: isolatedEnv() });
+  expect(report.findings).toMatchObject([{ subject: './gone', severity: 'error' }]);
+});
+
+test('every relative link in the docs leads to a file', () => {
+  const pages = [
+    'README.md',
+    ...fs.readdirSync('docs', { recursive: true, encoding: 'utf8' }).map((name) => join('docs', name)),
+  ];
+  const links = pages
+    .filter((page) => page.endsWith('.md'))
+    .flatMap((page) =>
+      Array.from(read(page).matchAll(/\]\((?!https?:)([^)#]+)/g), ([, target = '']) => join(dirname(page), target)),
+    );
+  expect(links.length).toBeGreaterThan(10);
+  expect(links.filter((link) => !fs.existsSync(link))).toEqual([]);
+});

@@ -1,0 +1,58 @@
+// Reads the format that fixtures/README.md describes.
+import fs from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { standInRegistry } from './registry.ts';
+import { commit, git, isolatedEnv, repository, writeFiles } from './scratch.ts';
+
+const CASES = fileURLToPath(new URL('../../fixtures/cases', import.meta.url));
+
+export type Case = ReturnType<typeof parseCase>;
+
+export function casesIn(folder: string) {
+  return fs
+    .readdirSync(join(CASES, folder), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.txtar'))
+    .sort()
+    .map((name) => parseCase(name, fs.readFileSync(join(CASES, folder, name), 'utf8')));
+}
+
+function parseCase(name: string, text: string) {
+  const [top = '', ...parts] = text.split(/^-- (.+) --\n/m);
+  const header = (key: string) =>
+    top.split('\n').flatMap((line) => (line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : []));
+  const sections = parts.flatMap((title, index) => {
+    const [, kind = 'head', path = ''] = /^(?:(both|base|untracked|link):)?(.+)$/s.exec(title) ?? [];
+    return index % 2 === 0 ? { kind, path, body: parts[index + 1] ?? '' } : [];
+  });
+  return { name, header, sections };
+}
+
+/** Commits a case's two revisions, and starts its registry. */
+export async function layOut({ header, sections }: Case) {
+  const of = (...kinds: string[]) => sections.filter(({ kind }) => kinds.includes(kind));
+  const saved = (body: string) =>
+    (header('bom').length > 0 ? '\uFEFF' : '') + (header('eol').length > 0 ? body.replaceAll('\n', '\r\n') : body);
+  const files = (...kinds: string[]) => Object.fromEntries(of(...kinds).map(({ path, body }) => [path, saved(body)]));
+
+  const repo = repository();
+  writeFiles(repo, files('both', 'base'));
+  for (const { path, body } of of('link')) {
+    const link = join(repo, path);
+    fs.mkdirSync(dirname(link), { recursive: true });
+    const isFolder = fs.statSync(resolve(dirname(link), body.trim()), { throwIfNoEntry: false })?.isDirectory();
+    fs.symlinkSync(body.trim(), link, isFolder ? 'dir' : 'file');
+  }
+  const base = commit(repo);
+  git(repo, 'switch', '--quiet', '--create', 'change');
+  writeFiles(repo, Object.fromEntries(of('base').map(({ path }) => [path, null])));
+  const head = commit(repo, files('head'));
+  writeFiles(repo, files('untracked'));
+
+  const packages = header('registry').map((line) => {
+    const [name = '', ...pairs] = line.split(' ');
+    return [name, Object.fromEntries(pairs.map((pair) => [pair.split('=')[0], Number(pair.split('=')[1])]))];
+  });
+  const registry = await standInRegistry(Object.fromEntries(packages));
+  return { repo, base, head, env: isolatedEnv(registry.url) };
+}

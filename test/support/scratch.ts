@@ -1,0 +1,74 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+
+/** A file's contents by its path. `null` deletes it. */
+export type Files = Record<string, string | Buffer | null>;
+
+/** A folder that is removed when the test ends. */
+export function scratchFolder(files: Files = {}) {
+  const folder = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'izri-test-')));
+  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  writeFiles(folder, files);
+  return folder;
+}
+
+export function writeFiles(folder: string, files: Files) {
+  for (const [path, contents] of Object.entries(files)) {
+    const file = join(folder, path);
+    fs.mkdirSync(dirname(file), { recursive: true });
+    if (contents === null) fs.rmSync(file, { recursive: true });
+    else fs.writeFileSync(file, contents);
+  }
+}
+
+export function git(cwd: string, ...args: string[]) {
+  const settings = [
+    'user.name=test',
+    'user.email=test@example.com',
+    'core.symlinks=true',
+    'protocol.file.allow=always',
+  ];
+  const flags = settings.flatMap((setting) => ['-c', setting]);
+  return execFileSync('git', [...flags, ...args], { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
+}
+
+export function commit(repo: string, files: Files = {}) {
+  writeFiles(repo, files);
+  git(repo, 'add', '--all');
+  git(repo, 'commit', '--quiet', '--allow-empty', '-m', 'Change');
+  return git(repo, 'rev-parse', 'HEAD');
+}
+
+/** A repository with one commit on main, or with none when there are no files. */
+export function repository(files?: Files) {
+  const repo = scratchFolder();
+  git(repo, 'init', '--quiet', '--initial-branch=main');
+  if (files) commit(repo, files);
+  return repo;
+}
+
+/** An environment with an empty home. Without a registry's address it is offline, so nothing leaves the machine. */
+export function isolatedEnv(registryUrl?: string): Record<string, string | undefined> {
+  const home = scratchFolder();
+  const network = registryUrl
+    ? { IZRI_REGISTRY_URL: registryUrl, IZRI_DOWNLOADS_URL: registryUrl }
+    : { IZRI_OFFLINE: '1' };
+  const { PATH, SystemRoot, GIT_CONFIG_GLOBAL, GIT_CONFIG_NOSYSTEM } = process.env;
+  return {
+    PATH,
+    SystemRoot,
+    GIT_CONFIG_GLOBAL,
+    GIT_CONFIG_NOSYSTEM,
+    HOME: home,
+    npm_config_prefix: home,
+    IZRI_CACHE_DIR: join(home, 'cache'),
+    ...network,
+  };
+}
+
+export function places(findings: readonly { category: string; file?: string; line?: number }[]) {
+  return findings.map(({ category, file, line }) => `${category} ${file}:${line}`);
+}

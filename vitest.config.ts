@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['packages/*/test/**/*.test.ts', 'test/*.test.ts'],
+    globalSetup: 'test/support/build.ts',
+    setupFiles: 'test/support/isolate.ts',
+    // Many tests start git and the command several times, which is slow on Windows.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
