@@ -178,6 +178,12 @@ test('the importer of a renamed file is told where it went', async () => {
   ]);
 });
 
+test('deleting a file that nothing imports is a check that passes', async () => {
+  const repo = repository({ 'package.json': '{}', 'unused.ts': '' });
+  writeFiles(repo, { 'unused.ts': null });
+  expect((await check({ cwd: repo, env: isolatedEnv() })).report).toMatchObject({ score: 100, findings: [] });
+});
+
 test('the index and the working tree are judged apart', async () => {
   const repo = repository({ 'package.json': '{}' });
   writeFiles(repo, { 'app.ts': `import './forgotten';` });

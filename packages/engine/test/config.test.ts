@@ -30,6 +30,10 @@ test.for(['', '# nothing yet', 'rules:\n  # env_undeclared: off\nignore:'])('%j 
   expect(read(text)).toEqual(readConfig(treeOf({})));
 });
 
+test.for(['\n', '\r\n', '\r'])('lines may end in %j', (end) => {
+  expect(read(`rules:${end}  env_undeclared: off${end}`).rules).toEqual({ env_undeclared: 'off' });
+});
+
 test('every documented key is accepted', () => {
   const config = read(`
 tests: { evidence: ci_upload, grace_hours: 6 }

@@ -61,6 +61,14 @@ test.for<[string, Project]>([
     },
   ],
   [
+    "a Svelte component's props are not its module's exports",
+    {
+      'Card.svelte':
+        '<script context="module">export const shared = 1;</script>\n<script lang="ts">export let title; export interface Props {}</script>',
+      'app.ts': `import Card, { shared, type Props } from './Card.svelte';\nimport { title } from './Card.svelte'; // ! export_missing`,
+    },
+  ],
+  [
     'JSDoc types are exports',
     {
       'lib.js': '/** @typedef {{ a: { b: 1 } }} Shape */\n/** @callback Done */\nexport const x = 1;',

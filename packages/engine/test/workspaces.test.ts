@@ -110,8 +110,18 @@ test.for<[string, Project]>([
     },
   ],
   [
+    'Ember, which serves an application under its own name',
+    {
+      'package.json': { name: 'shop', devDependencies: { 'ember-cli': '6' } },
+      'app/a.js': `import 'shop/config/environment'; // ?`,
+    },
+  ],
+  [
     'an application named after the package that it uses',
-    { 'package.json': { name: 'express' }, 'a.js': `require('express'); // ! dependency_undeclared` },
+    {
+      'package.json': { name: 'express', main: 'a.js', workspaces: ['p/*'] },
+      'a.js': `require('express'); // ! dependency_undeclared`,
+    },
   ],
 ])('%s', ([, files]) => {
   expectMarked(files);

@@ -2,6 +2,7 @@ import { type Document, isMap, isNode, isScalar, parseDocument } from 'yaml';
 import { asRecord, asStrings } from '../common/collections.ts';
 import { describeError, IzriError } from '../common/errors.ts';
 import { LineMap } from '../common/text.ts';
+import { withLineFeeds } from '../common/yaml.ts';
 import type { Category, Severity, SignalName } from '../report/categories.ts';
 import type { Tree } from '../tree/tree.ts';
 import { CONFIG_PATH, CONFIG_SCHEMA, DEFAULT_WEIGHTS } from './schema.ts';
@@ -32,7 +33,7 @@ export function readConfig(tree: Tree): Config {
 function parse(text: string): Record<string, unknown> {
   const refuse = (offset: number, message: string): IzriError =>
     new IzriError(`${CONFIG_PATH}:${new LineMap(text).positionOf(offset).line}: ${message}`);
-  const document = parseDocument(text, { prettyErrors: false, logLevel: 'silent' });
+  const document = parseDocument(withLineFeeds(text), { prettyErrors: false, logLevel: 'silent' });
   const [error] = [...document.errors, ...document.warnings];
   const quoteAdvice = 'A pattern that starts with * or ! needs quotes.';
   if (error) throw refuse(error.pos[0], `${error.message}.${/ALIAS|TAG/.test(error.code) ? ` ${quoteAdvice}` : ''}`);

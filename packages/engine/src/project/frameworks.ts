@@ -15,6 +15,8 @@ export interface Framework {
   readonly env?: readonly string[];
   /** Suffixes that may stand between a module's name and its extension. */
   readonly suffixes?: readonly string[];
+  /** Whether it lets the project's code be imported under the project's own name. */
+  readonly servesOwnName?: boolean;
   /** Files whose exports it rewrites. */
   readonly rewrites?: RegExp;
 }
@@ -118,6 +120,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   {
     name: 'Ember',
     packages: ['ember-source', 'ember-cli'],
+    servesOwnName: true,
     modules: ['ember', '@ember/*', '@glimmer/*', '@ember-data/*', 'rsvp', 'require'],
   },
   {
@@ -144,6 +147,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   {
     name: 'React Native',
     packages: ['react-native', 'react-native-*', 'expo'],
+    servesOwnName: true,
     suffixes: ['.native', '.ios', '.android', '.web', '.windows', '.macos', '.tv'],
   },
   { name: 'NativeScript', packages: ['@nativescript/core'], suffixes: ['.ios', '.android'] },

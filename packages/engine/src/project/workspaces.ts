@@ -38,7 +38,9 @@ export class Workspaces {
     const memberName = /^workspace:(@?[^@]+)@/.exec(spec ?? '')?.[1] ?? name;
     for (const root of this.rootsAbove(folder)) {
       const member = this.manifests.named(memberName).find((candidate) => root.includes(candidate.folder));
-      if (member) return spec === undefined || isLinked(member, spec, root) ? member : undefined;
+      // Members are linked for everyone, but the root only where it is asked for.
+      if (member && spec === undefined) return member.folder === root.folder ? undefined : member;
+      if (member && spec !== undefined) return isLinked(member, spec, root) ? member : undefined;
     }
     return undefined;
   }

@@ -1,5 +1,5 @@
 import { checkPackages } from '../checks/check-packages.ts';
-import { folderOf } from '../common/paths.ts';
+import { folderOf, isSourceFile } from '../common/paths.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { Finding, Results, Unchecked } from '../report/report.ts';
 import type { Analysis } from './analysis.ts';
@@ -56,6 +56,9 @@ export class Stages {
 
   /** Checks the files that the change may have broken without touching them. */
   async checkUntouchedSources(select: (files: readonly string[]) => string[]): Promise<void> {
+    // Looking for the importers of a deleted file is a check too, even when there are none.
+    for (const [path, movedTo] of this.review?.change.removed ?? [])
+      if (!movedTo && isSourceFile(path)) this.attempted += 1;
     try {
       await this.checkSources(select(this.review?.filesAtRisk() ?? []));
     } catch (error) {

@@ -72,6 +72,9 @@ export function whyNameIsUnknown(
   const head = specifier.split('/', 1)[0] ?? '';
   const mention = toolMentioning(project, name ? [name] : [head, `${head}/`], importer);
   if (mention) return mention;
+  const isOwnName = name !== undefined && manifests.some((manifest) => manifest.name === name);
+  const server = isOwnName ? project.frameworksAbove(folder).find(({ servesOwnName }) => servesOwnName) : undefined;
+  if (server) return `${server.name} maps the project's own name to its code`;
 
   const configs = project.toolConfigs.above(folder).filter(({ file }) => file !== importer);
   const toolGap = configs.find(({ gap }) => gap)?.gap;

@@ -3,7 +3,7 @@ import { asRecord, remember } from '../../common/collections.ts';
 import { folderOf, isRelative, isWithin, joinPath, relativePath } from '../../common/paths.ts';
 import { CONFIG_PATH } from '../../config/schema.ts';
 import { type Alias, prefixAlias } from '../../project/aliases/alias.ts';
-import { type Manifest, parsePackageSpecifier, typesPackageOf } from '../../project/manifests.ts';
+import { parsePackageSpecifier, typesPackageOf } from '../../project/manifests.ts';
 import type { Project } from '../../project/project.ts';
 import { matchPaths } from '../../project/tsconfig-paths.ts';
 import { supplierOf, toolMentioning, whyNameIsUnknown } from './last-resort.ts';
@@ -133,10 +133,11 @@ export class Resolver {
     const folder = folderOf(importer);
     const manifests = this.project.manifests.above(folder);
     const declarer = manifests.find(({ dependencies }) => dependencies.has(name));
-    const own = declarer ? undefined : manifests.find((manifest) => manifest.name === name);
-    const linked = this.project.workspaces.linkedPackage(name, folder, declarer);
-    // An application is often named after a package that it uses. Only one with entry points can mean itself.
-    const target = own && !hasEntryPoints(own) ? undefined : (own ?? linked);
+    // Node lets a package import itself only through "exports".
+    const own = declarer
+      ? undefined
+      : manifests.find((manifest) => manifest.name === name && manifest.json.exports != null);
+    const target = own ?? this.project.workspaces.linkedPackage(name, folder, declarer);
     if (target)
       return remember(this.entries, `${target.path}\0${subpath}`, () => this.packageMaps.resolveEntry(target, subpath));
     return declarer && { kind: 'package', name, manifest: declarer.path };
@@ -218,8 +219,4 @@ export class Resolver {
       }),
     );
   }
-}
-
-function hasEntryPoints({ json }: Manifest): boolean {
-  return (json.exports ?? json.main ?? json.module ?? json.types) !== undefined;
 }

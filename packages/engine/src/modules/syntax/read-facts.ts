@@ -14,6 +14,7 @@ export type Depth = 'exports' | 'everything';
 
 const EXPORTS_BEYOND_RECORD = /\bexport\s*=|\bmodule\.exports\b/;
 const REFERENCES_BEYOND_RECORD = /\bdeclare\s+module\b|\bexport\s*(?:type\s*)?\{\s*\}\s*from\b/;
+const EXPORTED_TYPE_NAME = /(?<=\bexport\s+(?:type|interface)\s+)[\w$]+/g;
 const JSDOC_TYPE_NAME =
   /@(?:typedef|callback)\s*(?:\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\})?[\s*]*([\w$]+)/g;
 
@@ -49,7 +50,9 @@ function combine(
     facts.computed.push(...part.computed);
     facts.envReads.push(...part.envReads);
     facts.syntaxProblem ??= part.syntaxProblem;
-    if (!script.exportsForFile) continue;
+    if (script.shares === 'types')
+      for (const name of script.code.match(EXPORTED_TYPE_NAME) ?? []) facts.exports.names.add(name);
+    if (script.shares !== 'all') continue;
     for (const name of part.exports.names) facts.exports.names.add(name);
     facts.exports.stars.push(...part.exports.stars);
     facts.exports.open ??= part.exports.open;

@@ -7,8 +7,8 @@ export type Language = 'jsx' | 'ts' | 'tsx' | 'dts';
 export interface Script {
   readonly code: string;
   readonly language: Language;
-  /** Whether what the script exports is what the file exports. */
-  readonly exportsForFile: boolean;
+  /** Which of the script's exports the file exports. Those of a Svelte instance script are props, apart from types. */
+  readonly shares: 'all' | 'types' | 'nothing';
 }
 
 export interface FileScripts {
@@ -32,18 +32,18 @@ export function scriptsOf(path: string, text: string): FileScripts {
   const framework = /\.(vue|svelte|astro)$/.exec(path)?.[1];
   if (!framework) {
     return {
-      scripts: [{ code: text, language: languageOf(path), exportsForFile: true }],
+      scripts: [{ code: text, language: languageOf(path), shares: 'all' }],
       isComponent: false,
       sources: [],
     };
   }
 
   const found: FileScripts = { scripts: [], isComponent: true, sources: [] };
-  const add = ([start, end]: [number, number], language: Language, exportsForFile: boolean): void => {
-    found.scripts.push({ code: ' '.repeat(start) + text.slice(start, end), language, exportsForFile });
+  const add = ([start, end]: [number, number], language: Language, shares: Script['shares']): void => {
+    found.scripts.push({ code: ' '.repeat(start) + text.slice(start, end), language, shares });
   };
   const frontmatter = framework === 'astro' ? ASTRO_FRONTMATTER.exec(text)?.indices?.[1] : undefined;
-  if (frontmatter) add(frontmatter, 'ts', true);
+  if (frontmatter) add(frontmatter, 'ts', 'all');
 
   const markupStart = frontmatter?.[1] ?? 0;
   for (const match of (' '.repeat(markupStart) + text.slice(markupStart)).matchAll(MARKUP)) {
@@ -62,10 +62,15 @@ export function scriptsOf(path: string, text: string): FileScripts {
     const body = match.indices?.[2];
     const lang = attribute(attributes, 'lang') ?? (framework === 'vue' ? 'js' : 'ts');
     if (body && /^([jt]sx?|typescript|javascript)$/.test(lang)) {
-      add(body, lang === 'tsx' ? 'tsx' : lang.startsWith('t') ? 'ts' : 'jsx', framework !== 'astro');
+      add(body, lang === 'tsx' ? 'tsx' : lang.startsWith('t') ? 'ts' : 'jsx', sharesOf(framework, attributes));
     }
   }
   return found;
+}
+
+function sharesOf(framework: string, attributes: string): Script['shares'] {
+  if (framework === 'astro') return 'nothing';
+  return framework === 'svelte' && !/[\s"'=]module\b/.test(attributes) ? 'types' : 'all';
 }
 
 function attribute(attributes: string, name: string): string | undefined {
