@@ -29,7 +29,7 @@ function expectWorkingInstall(spec: string) {
 
   writeFiles(project, {
     'tax.ts': 'export const rate = 1;',
-    'app.ts': `import { rat } from './tax.js';`,
+    'app.ts': `import { rates } from './tax.js';`,
     'flow.js': `// @flow\nconst x = (require('./gone'): any);`,
     'package.json': fs
       .readFileSync(join(project, 'package.json'), 'utf8')
@@ -37,7 +37,7 @@ function expectWorkingInstall(spec: string) {
   });
   const report = JSON.parse(run(project, 'npm run --silent izri -- check --base HEAD --offline --format json'));
   expect(report).toMatchObject({
-    findings: [{ subject: 'rat', suggestion: 'rate' }, { subject: './gone' }],
+    findings: [{ subject: 'rates', suggestion: 'rate' }, { subject: './gone' }],
     unchecked: [],
   });
   expect(run(project, 'npm run --silent izri -- explain export_missing')).toMatch(/^# export_missing/);
