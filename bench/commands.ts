@@ -31,7 +31,7 @@ export const PEER_COMMANDS: readonly Command[] = [
       node,
       script('eslint/bin/eslint.js'),
       '--config',
-      join(PEERS, 'eslint.config.js'),
+      join(PEERS, 'import-x.config.js'),
       '--format',
       'json',
       '--quiet',

@@ -24,6 +24,10 @@ export function dependencyEntries({ workspaces }: Project, manifest: Manifest): 
 export function entryLocator(text: string): (entry: DependencyEntry) => Span {
   const root = once(() => parseTree(text, [], { allowTrailingComma: true }));
   return ({ key, registryName = key }) => {
+    // A name that stands only once needs no parse, unless an escape could hide its real place.
+    const at = text.indexOf(`"${key}"`);
+    if (registryName === key && at >= 0 && at === text.lastIndexOf(`"${key}"`) && !/\\[u/]/.test(text))
+      return { start: at + 1, end: at + 1 + key.length };
     const tree = root();
     const [keyNode, value] =
       DEPENDENCY_FIELDS.flatMap((field) => (tree && findNodeAtLocation(tree, [field, key])?.parent) ?? []).toSorted(

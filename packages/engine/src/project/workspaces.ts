@@ -105,5 +105,7 @@ function isLinked(member: Manifest, spec: string, root: WorkspaceRoot): boolean 
   if ((override ?? spec).startsWith('workspace:')) return true;
   if (!root.linksRanges && member.json.private !== true) return false;
   const version = asString(member.json.version);
-  return spec === '*' || spec === '' || version === undefined || satisfies(version, spec, { includePrerelease: true });
+  // The usual specs are settled without semver, whose patterns are slow to compile.
+  if (version === undefined || ['', '*', version].includes(spec.replace(/^[~^]/, ''))) return true;
+  return satisfies(version, spec, { includePrerelease: true });
 }
