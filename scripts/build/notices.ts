@@ -13,7 +13,5 @@ export function thirdPartyNotices(bundledFiles: readonly string[]): string {
     if (!licence) throw new Error(`${name} is bundled, but has no licence file`);
     return `${name} ${version}\n\n${fs.readFileSync(join(folder, licence), 'utf8').trim()}\n`;
   });
-  return ['izri bundles these libraries. Of TypeScript it keeps only the module resolver.\n', ...notices].join(
-    `\n${'-'.repeat(80)}\n\n`,
-  );
+  return ['izri bundles these libraries, some of them only in part.\n', ...notices].join(`\n${'-'.repeat(80)}\n\n`);
 }

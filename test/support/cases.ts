@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { standInRegistry } from './registry.ts';
+import { type StandInPackage, standInRegistry } from './registry.ts';
 import { commit, git, isolatedEnv, repository, writeFiles } from './scratch.ts';
 
 const CASES = fileURLToPath(new URL('../../fixtures/cases', import.meta.url));
@@ -29,7 +29,10 @@ function parseCase(name: string, text: string) {
 }
 
 /** Commits a case's two revisions, and starts its registry. */
-export async function layOut({ header, sections }: Case) {
+export async function layOut(
+  { header, sections }: Case,
+  startRegistry: (packages: Record<string, StandInPackage>) => Promise<{ url: string }> = standInRegistry,
+) {
   const of = (...kinds: string[]) => sections.filter(({ kind }) => kinds.includes(kind));
   const saved = (body: string) =>
     (header('bom').length > 0 ? '\uFEFF' : '') + (header('eol').length > 0 ? body.replaceAll('\n', '\r\n') : body);
@@ -53,6 +56,6 @@ export async function layOut({ header, sections }: Case) {
     const [name = '', ...pairs] = line.split(' ');
     return [name, Object.fromEntries(pairs.map((pair) => [pair.split('=')[0], Number(pair.split('=')[1])]))];
   });
-  const registry = await standInRegistry(Object.fromEntries(packages));
+  const registry = await startRegistry(Object.fromEntries(packages));
   return { repo, base, head, env: isolatedEnv(registry.url) };
 }

@@ -1,2 +1,3 @@
 #!/usr/bin/env node
-import '../../../dist/launch.js';
+// A script, not an ES module: Node's module loader would cost time, and start its threads before izri can size them.
+require('../../../dist/launch.cjs');

@@ -3,6 +3,7 @@ import { printable } from '@izri/engine/internal';
 import { Command, Option } from 'commander';
 import { type CheckFlags, runCheck } from './commands/check.ts';
 import { runExplain } from './commands/explain.ts';
+import { runLsp } from './commands/lsp.ts';
 import { ExitCode } from './exit-code.ts';
 
 export async function run(args: readonly string[]): Promise<ExitCode> {
@@ -56,6 +57,14 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
     .description("print a category's manual page, or list the categories")
     .argument('[category]', 'for example export_missing')
     .action(runExplain);
+
+  program
+    .command('lsp')
+    .description('start the language server on stdio')
+    .option('--stdio', 'accepted for clients that pass it')
+    .option('--clientProcessId <pid>', 'end when this process does')
+    .option('--offline', 'contact no registry, whatever the settings say')
+    .action(runLsp);
 
   await program.parseAsync(args, { from: 'user' });
   return code;

@@ -7,4 +7,4 @@ export { CATEGORIES, type Category, type CategoryInfo, type Severity, type Signa
 export { formatReport, REPORT_FORMATS, type ReportFormat } from './report/formats/format-report.ts';
 export type { Evidence, Finding, Report, Results, Signal, Unchecked, Verdict } from './report/report.ts';
 export { check, type CheckOptions, type CheckResult } from './run/check.ts';
-export { openWorkspace, type Workspace, type WorkspaceOptions } from './run/workspace.ts';
+export { openWorkspace, type Workspace, type WorkspaceOptions } from './live/workspace.ts';

@@ -1,9 +1,23 @@
 // What izri's own surfaces share with the engine beyond the public API. It is not exported to users.
+export { declareDependency, vetDependency } from './assist/declare-dependency.ts';
+export { declareVariable } from './assist/declare-variable.ts';
+export { ignoreLine } from './assist/ignore-line.ts';
+export { describePackage } from './assist/package-info.ts';
+export { quickInfoAt, type Sentence } from './assist/quick-info.ts';
+export { type Repair, spanOf } from './assist/repair.ts';
+export { takeSuggestion } from './assist/take-suggestion.ts';
+export { asRecord, asString, once, remember } from './common/collections.ts';
 export { describeError } from './common/errors.ts';
 export { nearest } from './common/nearest.ts';
-export { LineMap } from './common/text.ts';
-export { CONFIG_SCHEMA } from './config/schema.ts';
+export { isManifest, isSourceFile } from './common/paths.ts';
+export { LineMap, plural, type Span, withoutBom } from './common/text.ts';
+export { CONFIG_PATH, CONFIG_SCHEMA } from './config/schema.ts';
+export type { Base, LiveWorkspace } from './live/live-workspace.ts';
+export { WorkspacePool } from './live/workspace-pool.ts';
+export { DEADLINE_MS, isOffline, Registry, type RegistryOptions } from './registry/registry.ts';
+export type { Standing } from './registry/standing.ts';
 export { CATEGORY_NAMES, isCategory, pageOf } from './report/categories.ts';
 export { printable } from './report/formats/printable.ts';
 export { summarize } from './report/formats/summary.ts';
+export { LINT_RULES } from './report/lint-rules.ts';
 export { reachesSeverity } from './report/score.ts';

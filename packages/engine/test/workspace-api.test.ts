@@ -1,7 +1,8 @@
+import fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { isolatedEnv, places, repository, scratchFolder, writeFiles } from '../../../test/support/scratch.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { git, isolatedEnv, places, repository, scratchFolder, writeFiles } from '../../../test/support/scratch.ts';
 import { openWorkspace } from '../src/index.ts';
 
 test('an unsaved buffer counts for its importers, until it is cleared', () => {
@@ -34,6 +35,36 @@ test('a bad config is refused until it is mended', () => {
   expect(workspace.checkFile('a.ts').findings).toMatchObject([{ severity: 'error', blocking: true }]);
 });
 
+test('refresh tells old files by their stamps, and finds a write that kept the size and the time', () => {
+  const repo = repository({ 'a.ts': 'export const a = 1;', 'app.ts': `import { a } from './a';\nimport './empty/b';` });
+  fs.mkdirSync(join(repo, 'empty'));
+  fs.utimesSync(join(repo, 'a.ts'), 1000, 1000);
+  vi.setSystemTime(Date.now() + 60_000);
+  onTestFinished(() => void vi.useRealTimers());
+  const workspace = openWorkspace(repo, { env: {} });
+  const found = () => places(workspace.checkFile('app.ts').findings);
+  expect(found()).toEqual(['import_unresolved app.ts:2']);
+  const reads = vi.spyOn(fs, 'openSync');
+  expect(workspace.refresh()).toBe(false);
+  expect(reads).not.toHaveBeenCalled();
+  reads.mockRestore();
+
+  writeFiles(repo, { 'a.ts': 'export const b = 1;' });
+  fs.utimesSync(join(repo, 'a.ts'), 1000, 1000);
+  expect(workspace.refresh()).toBe(true);
+  expect(found()).toEqual(['export_missing app.ts:1', 'import_unresolved app.ts:2']);
+  writeFiles(repo, { 'empty/b.ts': '' });
+  expect(workspace.refresh()).toBe(true);
+  expect(found()).toEqual(['export_missing app.ts:1']);
+});
+
+test("a monitor program in a repository's git config is not run", () => {
+  const repo = repository({ 'a.ts': `import './gone';` });
+  git(repo, 'config', 'core.fsmonitor', 'git config izri.ran yes #');
+  expect(openWorkspace(repo, { env: {} }).checkFile('a.ts').findings).toHaveLength(1);
+  expect(git(repo, 'config', '--list')).not.toContain('izri.ran=');
+});
+
 const VERSIONS: Record<string, string[]> = {
   'package.json': ['{}', '{ "dependencies": { "pad": "1" } }', '{ broken'],
   'tsconfig.json': ['{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }', '{}'],
@@ -55,6 +86,7 @@ test('after any edits, a live workspace answers as a fresh one does', () => {
     file: fc.constantFrom(...Object.keys(VERSIONS)),
     version: fc.nat(3),
     how: fc.constantFrom('save', 'save', 'type', 'type', 'close', 'delete'),
+    isAnnounced: fc.boolean(),
   });
   const property = fc.property(fc.array(edit, { minLength: 12, maxLength: 25 }), (edits) => {
     const root = scratchFolder({
@@ -64,7 +96,7 @@ test('after any edits, a live workspace answers as a fresh one does', () => {
     });
     const live = openWorkspace(root, { env: {} });
     const buffers = new Map<string, string>();
-    for (const { file, version, how } of edits) {
+    for (const { file, version, how, isAnnounced } of edits) {
       const texts = VERSIONS[file] ?? [];
       const text = texts[version % texts.length] ?? '';
       if (how === 'type') live.setOverlay(file, buffers.set(file, text).get(file) ?? '');
@@ -74,7 +106,8 @@ test('after any edits, a live workspace answers as a fresh one does', () => {
       } else {
         writeFiles(root, { [file]: text });
         if (how === 'delete') writeFiles(root, { [file]: null });
-        live.invalidate(file);
+        if (isAnnounced) live.invalidate(file);
+        else live.refresh();
       }
       const fresh = openWorkspace(root, { env: {} });
       for (const [path, unsaved] of buffers) fresh.setOverlay(path, unsaved);
@@ -82,4 +115,32 @@ test('after any edits, a live workspace answers as a fresh one does', () => {
     }
   });
   fc.assert(property, { seed: 1, numRuns: 25 });
+});
+
+test.for(['a.tsx', 'a.js'])('a sound %s that is cut off anywhere shows nothing but its syntax error', (file) => {
+  const statements = [
+    `import main, { a, b as c } from './letters';`,
+    `import * as all from "./letters";`,
+    `export { a as d, b } from './letters';`,
+    `export * from './letters';`,
+    `export * as e from './letters';`,
+    `import './letters';`,
+    `f(require('./letters'), await import('./letters'), <p id={process.env.KEY} />);`,
+  ];
+  const letters = 'export const a = 1, b = 2; export default 3;';
+  const root = scratchFolder({ 'package.json': '{}', '.env.example': 'KEY=', 'letters.js': letters, [file]: '' });
+  const workspace = openWorkspace(root, { env: {} });
+  for (const statement of statements) {
+    for (let length = 0; length <= statement.length; length += 1) {
+      for (const rest of ['', `\nimport { b as next } from './letters';\n`]) {
+        const text = statement.slice(0, length) + rest;
+        workspace.setOverlay(file, text);
+        const { findings } = workspace.checkFile(file);
+        expect(
+          findings.filter(({ category }) => category !== 'reference_file_unparseable'),
+          text,
+        ).toEqual([]);
+      }
+    }
+  }
 });

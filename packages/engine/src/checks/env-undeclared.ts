@@ -1,15 +1,17 @@
 import { nearest } from '../common/nearest.ts';
 import { folderOf } from '../common/paths.ts';
 import { listOf } from '../common/text.ts';
+import { CONFIG_PATH } from '../config/schema.ts';
 import type { EnvRead } from '../modules/facts.ts';
 import { isImportMetaBuiltin, isPlatformVariable } from '../project/env/platform-variables.ts';
+import type { Project } from '../project/project.ts';
 import { didYouMean } from './observation.ts';
 import type { SourceFile } from './source-file.ts';
 
 export function checkEnvUndeclared(file: SourceFile, read: EnvRead): void {
   const { name, start, end } = read;
   const { env } = file.project;
-  if (needsNoDeclaration(file, read) || env.find(name, file.path)) return;
+  if (whyNeedsNoDeclaration(file.project, file.path, read) || env.find(name, file.path)) return;
 
   const templates = env.templatesAbove(file.path);
   const suggestion = nearest(
@@ -31,11 +33,10 @@ export function checkEnvUndeclared(file: SourceFile, read: EnvRead): void {
   });
 }
 
-function needsNoDeclaration({ project, path }: SourceFile, { name, through }: EnvRead): boolean {
-  return (
-    isPlatformVariable(name) ||
-    (through === 'import.meta.env' && isImportMetaBuiltin(name)) ||
-    project.isKnownVariable(name) ||
-    project.frameworksAbove(folderOf(path)).some((framework) => framework.setsVariable(name))
-  );
+export function whyNeedsNoDeclaration(project: Project, path: string, { name, through }: EnvRead): string | undefined {
+  if (isPlatformVariable(name)) return 'the platform sets it';
+  if (through === 'import.meta.env' && isImportMetaBuiltin(name)) return 'the bundler sets it';
+  if (project.isKnownVariable(name)) return `${CONFIG_PATH} vouches for it`;
+  const setter = project.frameworksAbove(folderOf(path)).find((framework) => framework.setsVariable(name));
+  return setter && `${setter.name} sets it`;
 }

@@ -22,7 +22,11 @@ export function splitLines(text: string): string[] {
   return text.split(LINE_BREAK);
 }
 
-/** Converts offsets to 1-based lines and columns. */
+export function lineBreakOf(text: string): string {
+  return /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+}
+
+/** Converts between offsets and 1-based lines and columns. */
 export class LineMap {
   private readonly starts = [0];
 
@@ -39,6 +43,10 @@ export class LineMap {
       else high = middle - 1;
     }
     return { line: low + 1, column: offset - (this.starts[low] ?? 0) + 1 };
+  }
+
+  offsetOf(line: number, column = 1): number {
+    return Math.min((this.starts[line - 1] ?? Infinity) + column - 1, this.text.length);
   }
 
   /** The text of a line without its line break, or '' when there is no such line. */

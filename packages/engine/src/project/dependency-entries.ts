@@ -49,6 +49,7 @@ function registryNameOf(key: string, spec: string): string | undefined {
   const patched = /^patch:(?:@[^/]+\/)?[^@]+@([^#]*)/.exec(spec)?.[1];
   if (patched !== undefined) return registryNameOf(key, patched.replace(/%3A/gi, ':'));
   const aliased = /^npm:(.+)/.exec(spec)?.[1];
-  if (aliased !== undefined) return validRange(aliased) === null ? /^@?[^@]+/.exec(aliased)?.[0] : key;
+  if (aliased !== undefined)
+    return aliased.includes('@') || validRange(aliased) === null ? /^@?[^@]+/.exec(aliased)?.[0] : key;
   return /[:/\\]|^[.$]|\.(tgz|tar|gz)$/.test(spec) ? undefined : key;
 }

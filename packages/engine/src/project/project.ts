@@ -1,5 +1,5 @@
 import { asRecord, memoize, once } from '../common/collections.ts';
-import { isDeclarationFile, isSourceFile } from '../common/paths.ts';
+import { isDeclarationFile } from '../common/paths.ts';
 import { wildcardMatcher } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
 import type { FactsStore } from '../modules/facts-store.ts';
@@ -39,16 +39,18 @@ export class Project {
   readonly isKnownModule: (specifier: string) => boolean;
   readonly isKnownVariable: (name: string) => boolean;
 
+  /** `earlier` is the same tree's project before an edit to a source file. What no script affects is taken over. */
   constructor(
     readonly tree: Tree,
     readonly config: Config,
     readonly facts: FactsStore,
+    earlier?: Project,
   ) {
-    this.manifests = new Manifests(tree);
-    this.workspaces = new Workspaces(tree, this.manifests);
-    this.tsconfigs = new Tsconfigs(tree, this.manifests);
+    this.manifests = earlier?.manifests ?? new Manifests(tree);
+    this.workspaces = earlier?.workspaces ?? new Workspaces(tree, this.manifests);
+    this.tsconfigs = earlier?.tsconfigs ?? new Tsconfigs(tree, this.manifests);
     this.toolConfigs = new ToolConfigs(tree, this.manifests);
-    this.env = new EnvDeclarations(tree);
+    this.env = earlier?.env ?? new EnvDeclarations(tree);
     this.isGitIgnored = gitignoreMatcher((path) => tree.read(path));
     this.isKnownModule = wildcardMatcher(config.references.modules.flatMap((name) => [name, `${name}/*`]));
     this.isKnownVariable = wildcardMatcher(config.references.env);
@@ -74,9 +76,9 @@ export class Project {
     return { declared, augmented };
   });
 
-  /** Whether an edit to a file can change more than that file's own imports, exports and variables. */
+  /** Whether an edit to a source file can change where other files' imports lead. */
   isShapedBy(file: string): boolean {
-    return !isSourceFile(file) || isDeclarationFile(file) || isToolConfig(file) || this.toolConfigs.wasRead(file);
+    return isDeclarationFile(file) || isToolConfig(file) || this.toolConfigs.wasRead(file);
   }
 
   private readonly frameworksOf = memoize(({ dependencies, json, folder }: Manifest): FrameworkInUse[] => {

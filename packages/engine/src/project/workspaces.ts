@@ -107,5 +107,5 @@ function isLinked(member: Manifest, spec: string, root: WorkspaceRoot): boolean 
   const version = asString(member.json.version);
   // The usual specs are settled without semver, whose patterns are slow to compile.
   if (version === undefined || ['', '*', version].includes(spec.replace(/^[~^]/, ''))) return true;
-  return satisfies(version, spec, { includePrerelease: true });
+  return !spec.includes(':') && satisfies(version, spec, { includePrerelease: true });
 }

@@ -26,8 +26,8 @@ export class Addresses {
     return url ? placeOf(url) : 'public';
   }
 
-  registry(): URL {
-    return this.standIn ?? this.mirror ?? publicRegistry();
+  documentOf(name: string): URL {
+    return new URL(`./${name.replace('/', '%2f')}`, this.standIn ?? this.mirror ?? publicRegistry());
   }
 
   /** The public statistics say nothing about a stand-in registry's packages. */

@@ -7,6 +7,8 @@ const registryFetch = once(() => createRequire(import.meta.url)('npm-registry-fe
 
 const MAX_BODY_BYTES = 16 * 1024 * 1024;
 
+export const TOO_MUCH = 'sent more than izri reads';
+
 export type Answer =
   { readonly body: Record<string, unknown> } | { readonly notFound: true } | { readonly failure: string };
 
@@ -33,7 +35,7 @@ async function send(url: URL, accept: string, signal: AbortSignal): Promise<Answ
     const chunks: Buffer[] = [];
     let size = 0;
     for await (const chunk of response.body as AsyncIterable<Buffer>) {
-      if ((size += chunk.length) > MAX_BODY_BYTES) return { failure: 'sent more than izri reads' };
+      if ((size += chunk.length) > MAX_BODY_BYTES) return { failure: TOO_MUCH };
       chunks.push(chunk);
     }
     const body: unknown = JSON.parse(Buffer.concat(chunks).toString());

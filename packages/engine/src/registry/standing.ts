@@ -14,12 +14,12 @@ export type Standing =
   | { readonly state: 'new-and-little-used'; readonly createdAt: number; readonly weeklyDownloads: number | null }
   | { readonly state: 'unknown'; readonly reason: string };
 
-const ABBREVIATED = 'application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8';
+export const ABBREVIATED = 'application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8';
 const ESTABLISHED: Standing = { state: 'established' };
 
 /** Asks as little as it can: the full document, which alone has the creation date, can run to tens of megabytes. */
 export async function fetchStanding(name: string, addresses: Addresses, signal: AbortSignal): Promise<Standing> {
-  const documentUrl = new URL(`./${name.replace('/', '%2f')}`, addresses.registry());
+  const documentUrl = addresses.documentOf(name);
   const isOld = (time: number): boolean => Date.now() - time >= NEW_FOR_DAYS * DAY;
   const unknown = (reason: string): Standing => ({ state: 'unknown', reason });
 
@@ -44,7 +44,7 @@ export async function fetchStanding(name: string, addresses: Addresses, signal: 
 }
 
 /** A count, null when there are no statistics yet, or why neither is known. */
-async function fetchWeeklyDownloads(
+export async function fetchWeeklyDownloads(
   name: string,
   addresses: Addresses,
   signal: AbortSignal,
@@ -57,6 +57,6 @@ async function fetchWeeklyDownloads(
   return typeof answer.body.downloads === 'number' ? answer.body.downloads : 'the downloads API gave no count';
 }
 
-function timeOf(value: unknown): number {
+export function timeOf(value: unknown): number {
   return Date.parse(asString(value) ?? '');
 }

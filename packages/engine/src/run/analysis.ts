@@ -10,8 +10,8 @@ import type { Tree } from '../tree/tree.ts';
 
 /** The checks' view of one tree. */
 export class Analysis {
-  readonly project: Project;
-  readonly resolver: Resolver;
+  project: Project;
+  resolver: Resolver;
   exports: ExportIndex;
 
   constructor(tree: Tree, config: Config, facts = new FactsStore()) {
@@ -39,9 +39,14 @@ export class Analysis {
     return outcome;
   }
 
-  /** Takes in an edit to a source file that does not shape the project. */
+  /** Takes in an edit to a source file. */
   sourceChanged(path: string): void {
-    this.project.env.sourceChanged(path);
+    const { project } = this;
+    project.env.sourceChanged(path);
+    if (project.isShapedBy(path)) {
+      this.project = new Project(project.tree, project.config, project.facts, project);
+      this.resolver = new Resolver(this.project);
+    }
     this.exports = new ExportIndex(this.project, this.resolver);
   }
 }

@@ -18,14 +18,11 @@ const BREAKABLE: readonly Category[] = ['import_unresolved', 'export_missing', '
 
 /** Separates what a change did from what was already wrong. */
 export class ChangeReview {
-  private readonly base: () => Analysis;
-
   constructor(
     readonly change: Change,
     private readonly head: Analysis,
-  ) {
-    this.base = once(() => new Analysis(change.baseTree(), head.project.config, new FactsStore(head.project.facts)));
-  }
+    private readonly base = once(() => analyzeBase(change, head)),
+  ) {}
 
   filesAtRisk(): string[] {
     return filesAtRisk(this.change, this.head, this.base);
@@ -86,4 +83,8 @@ export class ChangeReview {
       return path === undefined ? undefined : { path, movedTo: removed.get(path) };
     };
   }
+}
+
+export function analyzeBase(change: Change, { project }: Analysis): Analysis {
+  return new Analysis(change.baseTree(), project.config, new FactsStore(project.facts));
 }

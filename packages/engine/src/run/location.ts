@@ -18,7 +18,8 @@ export function locate(start: string): Location {
   if (!fs.statSync(start, { throwIfNoEntry: false })?.isDirectory()) throw new IzriError(`${start} is not a folder.`);
   const folder = fs.realpathSync.native(start);
   const repository = findRepository(folder);
-  return { root: repository ? fs.realpathSync.native(repository.root) : projectRootAbove(folder), folder, repository };
+  const root = repository ? fs.realpathSync.native(repository.root) : (projectRootAbove(folder) ?? folder);
+  return { root, folder, repository };
 }
 
 /** A path as the engine writes it, or nothing when it lies outside the root. */
@@ -37,7 +38,7 @@ function withLinksResolved(path: string): string {
 }
 
 /** Without git, the root is the workspace around the folder, or else its package. */
-function projectRootAbove(folder: string): string {
+export function projectRootAbove(folder: string): string | undefined {
   let nearestPackage: string | undefined;
   for (let current = folder; ; current = dirname(current)) {
     const manifest = join(current, 'package.json');
@@ -45,6 +46,6 @@ function projectRootAbove(folder: string): string {
     if (hasManifest) nearestPackage ??= current;
     if (fs.existsSync(join(current, 'pnpm-workspace.yaml'))) return current;
     if (hasManifest && parseJsonObject(decode(fs.readFileSync(manifest))).value.workspaces) return current;
-    if (dirname(current) === current) return nearestPackage ?? folder;
+    if (dirname(current) === current) return nearestPackage;
   }
 }

@@ -1,4 +1,4 @@
-import { checkPackages } from '../checks/check-packages.ts';
+import { planPackageCheck } from '../checks/check-packages.ts';
 import { folderOf, isSourceFile } from '../common/paths.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { Finding, Results, Unchecked } from '../report/report.ts';
@@ -27,8 +27,8 @@ export class Stages {
       const changes = manifests.map(
         (manifest) => this.review?.manifestChange(manifest) ?? { manifest, had: new Set<string>() },
       );
-      for (const [path, outcome] of await checkPackages(project, registry, changes))
-        this.add(resultsOf(project, path, outcome));
+      const { names, judge } = planPackageCheck(project, registry, changes);
+      for (const [path, outcome] of judge(await registry.lookUp(names))) this.add(resultsOf(project, path, outcome));
     } catch (error) {
       this.crashed += paths.length;
       this.add(crashResults('registry', undefined, error, project.config));

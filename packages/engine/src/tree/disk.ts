@@ -8,6 +8,8 @@ import { gitRecords, type Repository } from './git.ts';
 import { gitignoreMatcher } from './gitignore.ts';
 import { type EntryKind, type Storage, Tree } from './tree.ts';
 
+const NEVER_LISTED = ['.git', 'node_modules'];
+
 export interface WorkingTree {
   readonly tree: Tree;
   readonly untracked: readonly string[];
@@ -54,25 +56,41 @@ export function workingTree({ root }: Repository): WorkingTree {
 /** A folder that is not under git. Its .gitignore files still apply. */
 export function folderTree(root: string): Tree {
   const entries = new Map<string, EntryKind>();
-  const isIgnored = gitignoreMatcher((path) => {
-    const text = readRegularFile(join(root, path));
-    return typeof text === 'string' ? text : undefined;
-  });
-  const pending = [''];
-  for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
-    for (const entry of listFolder(join(root, folder))) {
+  const isIgnored = gitignoreOnDisk(root);
+  for (const { folder, listing } of walkFolders(root, isIgnored)) {
+    for (const entry of listing) {
       const path = childPath(folder, entry.name);
-      if (entry.name === '.git' || entry.name === 'node_modules') continue;
-      if (isIgnored(entry.isDirectory() ? `${path}/` : path)) continue;
-      const kind = kindOf(entry);
-      if (entry.isDirectory()) pending.push(path);
-      else if (kind) entries.set(path, kind);
+      const kind = entry.isDirectory() || NEVER_LISTED.includes(entry.name) ? undefined : kindOf(entry);
+      if (kind && !isIgnored(path)) entries.set(path, kind);
     }
   }
   return new Tree(entries, diskStorage(root));
 }
 
-function listFolder(folder: string): fs.Dirent[] {
+export function gitignoreOnDisk(root: string): (path: string) => boolean {
+  return gitignoreMatcher((path) => {
+    const text = fs.existsSync(join(root, path)) && readRegularFile(join(root, path));
+    return typeof text === 'string' ? text : undefined;
+  });
+}
+
+/** Lists the root and every folder beneath it that is not ignored. */
+export function* walkFolders(
+  root: string,
+  isIgnored: (path: string) => boolean,
+): Generator<{ folder: string; listing: fs.Dirent[] }> {
+  const pending = [''];
+  for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
+    const listing = listFolder(join(root, folder));
+    yield { folder, listing };
+    for (const entry of listing) {
+      const path = childPath(folder, entry.name);
+      if (entry.isDirectory() && !NEVER_LISTED.includes(entry.name) && !isIgnored(`${path}/`)) pending.push(path);
+    }
+  }
+}
+
+export function listFolder(folder: string): fs.Dirent[] {
   try {
     return fs.readdirSync(folder, { withFileTypes: true });
   } catch {

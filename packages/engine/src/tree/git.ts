@@ -14,9 +14,9 @@ interface GitResult {
   readonly stderr: string;
 }
 
+/** A folder's own git config may name a monitor program, and Windows looks for git in a child's working folder. */
 function spawnGit(folder: string, args: readonly string[], input?: string): GitResult {
-  const result = spawnSync('git', args, {
-    cwd: folder,
+  const result = spawnSync('git', ['-C', folder, '-c', 'core.fsmonitor=', ...args], {
     input,
     maxBuffer: Infinity,
     windowsHide: true,

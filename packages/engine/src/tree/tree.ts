@@ -66,9 +66,14 @@ export class Tree {
     }
   }
 
-  /** Forgets a file's text, so that the next read sees its current contents. */
-  forget(path: string): void {
-    this.texts.delete(path);
+  /** Forgets a file's text, so that the next read sees its current contents. Says whether it had been read. */
+  forget(path: string): boolean {
+    return this.texts.delete(path);
+  }
+
+  /** A file's text if it has been read already. */
+  peek(path: string): string | Unreadable | undefined {
+    return this.texts.get(path);
   }
 
   /** The path with links resolved, or the path itself where they lead nowhere that izri can see. */

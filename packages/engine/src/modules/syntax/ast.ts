@@ -26,6 +26,15 @@ export function visitAround(
   }
 }
 
+/** The innermost node that covers an offset. */
+export function nodeAt(root: Node, offset: number): Node {
+  for (let node = root; ;) {
+    const child = childrenOf(node).find((candidate) => coversAny(candidate, [offset]));
+    if (!child) return node;
+    node = child;
+  }
+}
+
 function childrenOf(node: Node): Node[] {
   return (Object.values(node) as unknown[]).flat().filter(isNode);
 }

@@ -103,7 +103,12 @@ export function readFromTree(script: ParsedScript, depth: Depth): ModuleFacts {
   const { code, language } = script;
   const facts = emptyFacts();
   const { program, problem } = script.tree();
-  if (problem && program.body.length === 0) readModuleRecord(script.record, facts);
+  if (problem && program.body.length === 0) {
+    readModuleRecord(script.record, facts);
+    // The statement in which the parser gave up is recorded too, with whatever it had read of it.
+    const unfinished = facts.references.findIndex(({ specifier, end }) => specifier === '' || end >= problem.start);
+    if (unfinished >= 0) facts.references.length = unfinished;
+  }
   readStatements(program, facts);
 
   const { exports } = facts;

@@ -24,12 +24,12 @@ const TEST_FILE = /\.(test|spec)\.|(^|\/)__tests__\//;
 export class EnvDeclarations {
   private readonly inSources = new Map<string, Place[]>();
   private readonly parsed = new Map<string, Map<string, number>>();
+  private declaringSources: Set<string> | undefined;
 
   constructor(private readonly tree: Tree) {}
 
   readonly templates = once(() => this.load(isEnvTemplate));
   private readonly configs = once(() => this.load(isDeploymentConfig));
-  private readonly sources = once(() => new Set(this.load(isSourceFile).filter((file) => this.mayDeclare(file))));
 
   /** Looks in the cheapest places first, because most variables are declared in the first. */
   find(name: string, reader: string): Place | undefined {
@@ -58,7 +58,7 @@ export class EnvDeclarations {
     if (!mayDeclare && !this.parsed.has(file)) return;
     this.parsed.delete(file);
     this.inSources.clear();
-    if (mayDeclare) this.sources().add(file);
+    if (mayDeclare) this.declaringSources?.add(file);
   }
 
   private readonly inTemplates = memoize((name: string) => this.firstIn(this.templates(), name));
@@ -88,6 +88,10 @@ export class EnvDeclarations {
       return undefined;
     const offset = remember(this.parsed, file, () => envDeclarationsIn(file, text)).get(name);
     return offset === undefined ? undefined : { file, line: new LineMap(text).positionOf(offset).line };
+  }
+
+  private sources(): Set<string> {
+    return (this.declaringSources ??= new Set(this.load(isSourceFile).filter((file) => this.mayDeclare(file))));
   }
 
   private mayDeclare(file: string): boolean {

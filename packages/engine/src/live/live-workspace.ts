@@ -1,0 +1,187 @@
+import { planPackageCheck } from '../checks/check-packages.ts';
+import { remember } from '../common/collections.ts';
+import type { Environment } from '../common/environment.ts';
+import { IzriError } from '../common/errors.ts';
+import { folderOf, isManifest, isSourceFile } from '../common/paths.ts';
+import { withoutBom } from '../common/text.ts';
+import { readConfig } from '../config/config.ts';
+import { FactsStore } from '../modules/facts-store.ts';
+import type { Resolution } from '../modules/resolve/resolution.ts';
+import { isOffline, Registry } from '../registry/registry.ts';
+import type { Standing } from '../registry/standing.ts';
+import type { Results } from '../report/report.ts';
+import { Analysis } from '../run/analysis.ts';
+import type { ChangeReview } from '../run/change-review.ts';
+import { locate, type Location } from '../run/location.ts';
+import { crashResults, resultsOf } from '../run/results.ts';
+import { exclusionsFor } from '../run/scope.ts';
+import { LiveChange } from './live-change.ts';
+import { LiveTree } from './live-tree.ts';
+import type { Workspace, WorkspaceOptions } from './workspace.ts';
+
+/** Limits findings to the change since a ref, or with `true` since the base that `izri check` would find. */
+export type Base = string | true;
+
+/** The check of a package.json, with the waiting left to the caller. It holds until the next edit. */
+export interface DependencyCheck {
+  /** The names that only a request can settle. */
+  readonly pending: readonly string[];
+  readonly results: (answers?: ReadonlyMap<string, Standing>) => Results;
+}
+
+interface State {
+  readonly analysis: Analysis;
+  readonly exclusionOf: ReturnType<typeof exclusionsFor>;
+}
+
+/** Each layer is dropped when it goes stale and built again on the next question. Parse results outlive them all. */
+export class LiveWorkspace implements Workspace {
+  readonly root: string;
+  readonly registry: Registry;
+  private readonly location: Location;
+  private readonly env: Environment;
+  private readonly files: LiveTree;
+  private readonly facts = new FactsStore();
+  private readonly changes = new Map<Base, LiveChange>();
+  private state: State | undefined;
+
+  constructor(folder: string, { offline, env = process.env }: WorkspaceOptions) {
+    this.location = locate(folder);
+    if (this.location.repository?.bare) throw new IzriError(`${folder} has no working tree.`);
+    this.root = this.location.root;
+    this.env = env;
+    this.registry = new Registry({ root: this.root, env, offline: isOffline(offline, env) });
+    this.files = new LiveTree(this.location, (file) => {
+      if (file !== undefined && isSourceFile(file)) this.state?.analysis.sourceChanged(file);
+      else this.state = undefined;
+    });
+  }
+
+  checkFile(path: string, base?: Base): Results {
+    const file = this.checkable(path, isSourceFile);
+    if (typeof file !== 'string') return file;
+    const analysis = this.analysis();
+    const review = this.reviewOf(file, base);
+    try {
+      return review ? review.resultsFor(file) : resultsOf(analysis.project, file, analysis.inspect(file));
+    } catch (error) {
+      return crashResults('references', file, error, analysis.project.config);
+    }
+  }
+
+  async checkDependencies(path: string): Promise<Results> {
+    const answers = new Map<string, Standing>();
+    // An edit may add names while the registry is being asked.
+    for (;;) {
+      const { pending, results } = this.planDependencyCheck(path);
+      const unanswered = pending.filter((name) => !answers.has(name));
+      if (unanswered.length === 0) return results(answers);
+      for (const [name, standing] of await this.registry.lookUp(unanswered)) answers.set(name, standing);
+    }
+  }
+
+  planDependencyCheck(path: string, base?: Base): DependencyCheck {
+    const file = this.checkable(path, isManifest);
+    if (typeof file !== 'string') return { pending: [], results: () => file };
+    const { project } = this.analysis();
+    const changes = [project.manifests.in(folderOf(file)) ?? []]
+      .flat()
+      .map((manifest) => this.reviewOf(file, base)?.manifestChange(manifest) ?? { manifest, had: new Set<string>() });
+    const { names, judge } = planPackageCheck(project, this.registry, changes);
+    const known = this.registry.known(names);
+    return {
+      pending: names.filter((name) => !known.has(name)),
+      results: (answers = new Map()) =>
+        resultsOf(
+          project,
+          file,
+          judge(new Map([...answers, ...known])).get(file) ?? { observations: [], refusals: [] },
+        ),
+    };
+  }
+
+  resolve(specifier: string, importer: string): Resolution {
+    const file = this.fileAt(importer);
+    if (file === undefined) return { kind: 'unknown', reason: 'the file is outside the workspace' };
+    return this.analysis().resolver.resolve(specifier, file);
+  }
+
+  setOverlay(path: string, text: string): void {
+    const file = this.fileAt(path);
+    if (file) this.files.setOverlay(file, text);
+  }
+
+  clearOverlay(path: string): void {
+    const file = this.fileAt(path);
+    if (file) this.files.clearOverlay(file);
+  }
+
+  /** Lets a text stand in for a file during one question. Text that the disk holds anyway disturbs nothing. */
+  withText<T>(path: string, text: string, ask: () => T): T {
+    if (this.read(path) === withoutBom(text)) return ask();
+    this.setOverlay(path, text);
+    try {
+      return ask();
+    } finally {
+      this.clearOverlay(path);
+    }
+  }
+
+  invalidate(path?: string): void {
+    const file = path === undefined ? '' : this.fileAt(path);
+    if (file === undefined) return;
+    this.files.invalidate(file);
+    this.changes.clear();
+  }
+
+  refresh(): boolean {
+    const changed = this.files.refresh() || [...this.changes.values()].some((change) => change.baseMoved());
+    if (changed) this.changes.clear();
+    return changed;
+  }
+
+  /** A path from the root, or nothing for one outside it. */
+  fileAt(path: string): string | undefined {
+    return this.files.fileAt(path);
+  }
+
+  /** A file's text as it is judged. */
+  read(path: string): string | undefined {
+    const file = this.fileAt(path);
+    return file === undefined ? undefined : this.files.current().read(file);
+  }
+
+  analysis(): Analysis {
+    return this.current().analysis;
+  }
+
+  private current(): State {
+    if (this.state) return this.state;
+    const tree = this.files.current();
+    const config = readConfig(tree);
+    return (this.state = { analysis: new Analysis(tree, config, this.facts), exclusionOf: exclusionsFor(config) });
+  }
+
+  private reviewOf(file: string, base: Base | undefined): ChangeReview | undefined {
+    if (base === undefined) return undefined;
+    const { repository } = this.location;
+    if (!repository) throw new IzriError(`${this.root} is not a git repository, so it has no base to compare with.`);
+    const ref = base === true ? undefined : base;
+    const change = remember(this.changes, base, () => new LiveChange(repository, this.files, ref, this.env));
+    return change.reviewOf(file, this.analysis());
+  }
+
+  /** The file's path from the root, or the results of not checking it. */
+  private checkable(path: string, isRightKind: (file: string) => boolean): string | Results {
+    const file = this.fileAt(path);
+    const { analysis, exclusionOf } = this.current();
+    if (file === undefined || !isRightKind(file) || !analysis.project.tree.isFile(file))
+      return { findings: [], unchecked: [] };
+    const exclusion = exclusionOf(file);
+    if (exclusion === undefined) return file;
+    return {
+      findings: [],
+      unchecked: exclusion === 'ignored' ? [] : [{ file, subject: file, reason: exclusion.reason }],
+    };
+  }
+}

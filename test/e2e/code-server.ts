@@ -1,0 +1,92 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { inject, onTestFinished } from 'vitest';
+import { scratchFolder } from '../support/scratch.ts';
+
+/** Keeps VS Code off the network, and TypeScript's own squiggles out of the way of izri's. */
+const SETTINGS = {
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'typescript.validate.enable': false,
+  'json.schemaDownload.enable': false,
+  'npm.fetchOnlinePackageInfo': false,
+  'extensions.autoCheckUpdates': false,
+  'telemetry.telemetryLevel': 'off',
+  'chat.disableAIFeatures': true,
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.colorTheme': 'Dark Modern',
+  'security.workspace.trust.startupPrompt': 'never',
+  'files.autoSave': 'off',
+  'editor.minimap.enabled': false,
+  'editor.hover.above': false,
+};
+
+/** Installs the packaged extension in a new VS Code, and opens a folder in it. */
+export async function vscodeIn(folder: string, userEnv: Record<string, string | undefined>, { trusted = true } = {}) {
+  const editors = inject('editors');
+  const data = scratchFolder({ 'user/User/settings.json': JSON.stringify(SETTINGS) });
+  const bin = join(editors.folder, 'bin');
+  const env = { ...userEnv, PATH: `${bin}${delimiter}${userEnv.PATH}`, EXTENSIONS_GALLERY: '{}' };
+  const flags = ['--user-data-dir', join(data, 'user'), '--extensions-dir', join(data, 'extensions')];
+  execFileSync(join(bin, 'code-server'), [...flags, '--install-extension', editors.vsix], { env, stdio: 'pipe' });
+
+  const quiet = ['--disable-telemetry', '--disable-update-check', '--disable-proxy'];
+  const local = ['--auth', 'none', '--bind-addr', '127.0.0.1:0', ...(trusted ? ['--disable-workspace-trust'] : [])];
+  const server = spawn(join(bin, 'code-server'), [...flags, ...quiet, ...local], { env, detached: true });
+  const closed = once(server, 'exit');
+  onTestFinished(async () => {
+    // The extension host and the language server are in its process group.
+    if (server.pid) process.kill(-server.pid, 'SIGKILL');
+    await closed;
+  });
+  const address = await new Promise<string>((resolve, reject) => {
+    let log = '';
+    for (const stream of [server.stdout, server.stderr]) {
+      stream.on('data', (chunk) => {
+        const found = /listening on (http:\S+)/.exec((log += chunk))?.[1];
+        if (found) resolve(found);
+      });
+    }
+    void closed.then(() => reject(new Error(`code-server ended:\n${log}`)));
+  });
+
+  const browser = await chromium.launch({
+    executablePath: editors.chromium,
+    args: ['--disable-gpu', '--disable-quic'],
+  });
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 1100, height: 620 } });
+  page.setDefaultTimeout(90_000);
+  await page.route(
+    ({ hostname }) => hostname !== '127.0.0.1',
+    (route) => route.abort(),
+  );
+  await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
+  await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
+
+  /** Types into the box at the top, and takes the first entry that holds `entry`. */
+  const pick = async (shortcut: string, text: string, entry: string) => {
+    await page.keyboard.press(shortcut);
+    await page.locator('.quick-input-box input').fill(text);
+    await page.locator('.quick-input-list .monaco-list-row', { hasText: entry }).first().click();
+  };
+  const editor = page.locator('.editor-instance .view-lines').first();
+  return {
+    page,
+    status: async () => (await page.locator('[id$="izri.status"]').innerText()).trim(),
+    text: async () => (await editor.innerText()).replaceAll('\u00a0', ' '),
+    run: (command: string) => pick('F1', `>${command}`, command),
+    async open(path: string) {
+      const name = path.split('/').at(-1) ?? '';
+      await pick('F1', path, name);
+      await page.locator('.tab.active', { hasText: name }).waitFor();
+    },
+    async goTo(line: number, column: number) {
+      await page.keyboard.press('Control+g');
+      await page.locator('.quick-input-box input').fill(`:${line}:${column}`);
+      await page.keyboard.press('Enter');
+    },
+  };
+}

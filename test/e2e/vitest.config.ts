@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+
+// These tests install and start real editors, so they are kept out of `npm test`.
+export default defineConfig({
+  test: {
+    include: ['test/e2e/*.test.ts'],
+    globalSetup: 'test/e2e/prepare.ts',
+    setupFiles: 'test/support/isolate.ts',
+    fileParallelism: false,
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+  },
+});

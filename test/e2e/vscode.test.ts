@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import { expect, inject, test } from 'vitest';
+import { vscodeIn } from './code-server.ts';
+import { shop } from './shop.ts';
+
+const soon = <T>(read: () => T) => expect.poll(read, { timeout: 90_000, interval: 200 });
+
+test('the packaged extension shows diagnostics, hovers and quick fixes in VS Code', async () => {
+  const { repo, env } = await shop();
+  const vscode = await vscodeIn(repo, env);
+  const { page } = vscode;
+  const hoverAt = async (line: number, column: number, text: string) => {
+    await vscode.goTo(line, column);
+    await vscode.run('Show or Focus Hover');
+    await page.locator('.monaco-hover', { hasText: text }).waitFor();
+  };
+  const fixAt = async (line: number, column: number, title: string) => {
+    await vscode.goTo(line, column);
+    await page.keyboard.press('Control+.');
+    await page.locator('.action-widget .monaco-list-row.focused', { hasText: title }).waitFor();
+    await page.keyboard.press('Enter');
+  };
+
+  await vscode.open('src/cart.ts');
+  await soon(vscode.status).toBe('izri: 4');
+  await soon(() => page.locator('.squiggly-warning').count()).toBe(3);
+  await vscode.run('View: Focus Problems');
+  await soon(() => page.locator('.markers-panel').innerText()).toContain("src/tax.ts does not export 'calcTax'");
+
+  await hoverAt(1, 26, '52,000 weekly downloads');
+  await hoverAt(4, 12, 'src/tax.ts exports calculateTax, rate');
+  if (process.env.IZRI_E2E_SCREENSHOT) await page.screenshot({ path: process.env.IZRI_E2E_SCREENSHOT });
+
+  await fixAt(4, 12, "Change to 'calculateTax'");
+  await soon(vscode.text).toContain('net + calculateTax(net)');
+  await soon(vscode.status).toBe('izri: 3');
+  // This edit lands in package.json, which stays unsaved.
+  await fixAt(2, 24, 'Add acme-sums@^2.1.0 to dependencies');
+  await soon(vscode.status).toBe('izri: 2');
+
+  await vscode.run('izri: Restart the Server');
+  await vscode.run('izri: Show the Output');
+  await soon(async () =>
+    (await page.locator('.output-view .view-lines').innerText()).match(/is\srunning/g),
+  ).toHaveLength(2);
+  await soon(vscode.status).toBe('izri: 2');
+
+  await vscode.run('izri: Check the Current Change');
+  await page.locator('.quick-input-list .monaco-list-row', { hasText: "'./formt.js' matches no file" }).click();
+  await soon(() => page.locator('[id="status.editor.selection"]').innerText()).toMatch(/Ln 3, .*10 selected/);
+});
+
+test('in an untrusted workspace it checks, and stays offline', async () => {
+  const { repo, env, registry } = await shop();
+  const vscode = await vscodeIn(repo, env, { trusted: false });
+  await vscode.open('src/cart.ts');
+  await soon(vscode.status).toBe('izri: 4 (offline)');
+  await vscode.open('package.json');
+  await vscode.goTo(4, 8);
+  await vscode.run('Show or Focus Hover');
+  await vscode.page.locator('.monaco-hover', { hasText: 'the registry is not asked offline' }).waitFor();
+  expect(registry.asked()).toEqual([]);
+});
+
+test("the package holds the parser's binary for every platform, and the config schema", () => {
+  // A zip file lists its entries' names as plain text.
+  const names = fs.readFileSync(inject('editors').vsix, 'latin1');
+  for (const platform of [
+    'win32-x64-msvc',
+    'win32-arm64-msvc',
+    'darwin-x64',
+    'darwin-arm64',
+    'linux-arm64-gnu',
+    'linux-x64-musl',
+  ])
+    expect(names.includes(`binding-${platform}/parser.${platform}.node`), platform).toBe(true);
+  expect(names.includes('extension/config.schema.json')).toBe(true);
+});
