@@ -7,6 +7,7 @@ const TESTS = ['test/**', 'packages/*/test/**'];
 export default defineConfig(
   { ignores: ['dist', 'fixtures'] },
   js.configs.recommended,
+  { files: ['packages/cli/bin/*.js'], languageOptions: { sourceType: 'commonjs' } },
   {
     files: ['**/*.ts'],
     ignores: TESTS,

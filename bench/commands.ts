@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import type { Command } from './measure.ts';
 
 const PEERS = fileURLToPath(new URL('peers', import.meta.url));
-const IZRI = fileURLToPath(new URL('../packages/cli/bin/izri.js', import.meta.url));
+export const IZRI = fileURLToPath(new URL('../packages/cli/bin/izri.js', import.meta.url));
 const node = process.execPath;
 const script = (path: string): string => join(PEERS, 'node_modules', path);
 
@@ -23,22 +23,19 @@ export function izri(...flags: string[]): Command {
   };
 }
 
+export function eslintWith(rules: 'none' | 'izri' | 'import-x'): Command {
+  const config = join(PEERS, 'eslint-rules.config.js');
+  return {
+    name: `ESLint with ${rules === 'none' ? 'no rules' : rules}`,
+    argv: [node, script('eslint/bin/eslint.js'), '--config', config, '--format', 'json', '.'],
+    env: { BENCH_RULES: rules },
+    finished: (stdout) => stdout.startsWith('[') && !stdout.includes('izri cannot check'),
+  };
+}
+
 /** Each peer is limited to its checks of unresolved imports, missing exports and undeclared dependencies. */
 export const PEER_COMMANDS: readonly Command[] = [
-  {
-    name: 'ESLint with import-x',
-    argv: [
-      node,
-      script('eslint/bin/eslint.js'),
-      '--config',
-      join(PEERS, 'import-x.config.js'),
-      '--format',
-      'json',
-      '--quiet',
-      '.',
-    ],
-    finished: (stdout) => stdout.startsWith('['),
-  },
+  eslintWith('import-x'),
   {
     name: 'knip',
     argv: [node, script('knip/bin/knip.js'), '--include', 'unresolved,unlisted', '--reporter', 'json', '--no-progress'],

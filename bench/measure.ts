@@ -6,6 +6,7 @@ import { join } from 'node:path';
 export interface Command {
   readonly name: string;
   readonly argv: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
   /** Whether a run did the whole job. A tool that stops early on an error would otherwise look fast. */
   readonly finished: (stdout: string) => boolean;
 }
@@ -20,18 +21,11 @@ const GNU_TIME = '/usr/bin/time';
 const hasGnuTime = process.platform === 'linux' && fs.existsSync(GNU_TIME);
 
 /** One run in a new process with empty caches. Throws when the command did not finish its job. */
-export function measure({ name, argv, finished }: Command, cwd: string): Sample {
+export function measure({ name, argv, env: extra, finished }: Command, cwd: string): Sample {
   const scratch = fs.mkdtempSync(join(tmpdir(), 'izri-bench-run-'));
   const memoryFile = join(scratch, 'memory');
   const [program = '', ...args] = hasGnuTime ? [GNU_TIME, '-q', '-f', '%M', '-o', memoryFile, ...argv] : argv;
-  // Nothing else is inherited: NODE_EXTRA_CA_CERTS alone adds 70 ms to every Node start.
-  const env = {
-    PATH: process.env.PATH,
-    SystemRoot: process.env.SystemRoot,
-    HOME: scratch,
-    IZRI_CACHE_DIR: scratch,
-    DO_NOT_TRACK: '1',
-  };
+  const env = { ...coldEnvironment(scratch), ...extra };
   try {
     const start = performance.now();
     const { stdout, stderr } = spawnSync(program, args, { cwd, env, encoding: 'utf8', maxBuffer: Infinity });
@@ -44,6 +38,16 @@ export function measure({ name, argv, finished }: Command, cwd: string): Sample 
   }
 }
 
+/** Nothing else is inherited: NODE_EXTRA_CA_CERTS alone adds 70 ms to every Node start. */
+export function coldEnvironment(scratch: string): NodeJS.ProcessEnv {
+  const { PATH, SystemRoot } = process.env;
+  return { PATH, SystemRoot, HOME: scratch, IZRI_CACHE_DIR: scratch, DO_NOT_TRACK: '1' };
+}
+
+export function percentile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.min(Math.floor(values.length * share), values.length - 1)] ?? NaN;
+}
+
 export function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
+  return percentile(values, 0.5);
 }

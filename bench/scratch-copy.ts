@@ -6,6 +6,8 @@ import { join } from 'node:path';
 export interface ScratchCopy {
   readonly folder: string;
   readonly sources: readonly string[];
+  /** The sources that someone would work on. */
+  readonly editable: readonly string[];
   /** Edits five source files, spread evenly over the repository and different for each round. */
   changeFiveFiles(round: number): void;
   remove(): void;
@@ -46,6 +48,7 @@ export function scratchCopyOf(original: string): ScratchCopy {
   return {
     folder,
     sources,
+    editable,
     changeFiveFiles(round) {
       git(folder, 'checkout', '--quiet', '.');
       for (let index = 0; index < 5; index += 1) {

@@ -16,7 +16,8 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 20.19.0
-      - run: .ci/run
+      # The runner has Chrome, and conda for the editors.
+      - run: PATH="$PATH:$CONDA/bin" .ci/run
 
   test:
     strategy:

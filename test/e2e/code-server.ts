@@ -1,8 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { inject, onTestFinished } from 'vitest';
+import { inject, onTestFinished, vi } from 'vitest';
 import { scratchFolder } from '../support/scratch.ts';
 
 /** Keeps VS Code off the network, and TypeScript's own squiggles out of the way of izri's. */
@@ -66,26 +66,51 @@ export async function vscodeIn(folder: string, userEnv: Record<string, string | 
   await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
   await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
 
+  /** A key that is pressed while the workbench is busy can be lost, so each step is tried until its effect shows. */
+  const until = (step: () => Promise<unknown>) =>
+    vi.waitFor(
+      () =>
+        step().catch(async (error) => {
+          await page.keyboard.press('Escape');
+          throw error;
+        }),
+      { timeout: 90_000 },
+    );
+  page.setDefaultTimeout(8000);
   /** Types into the box at the top, and takes the first entry that holds `entry`. */
-  const pick = async (shortcut: string, text: string, entry: string) => {
-    await page.keyboard.press(shortcut);
+  const pick = async (text: string, entry: string) => {
+    await page.keyboard.press('F1');
     await page.locator('.quick-input-box input').fill(text);
     await page.locator('.quick-input-list .monaco-list-row', { hasText: entry }).first().click();
+  };
+  const goTo = async (line: number, column: number) => {
+    await pick(`:${line}:${column}`, `line ${line}`);
+    await page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line}, Col ${column}` }).waitFor();
   };
   const editor = page.locator('.editor-instance .view-lines').first();
   return {
     page,
     status: async () => (await page.locator('[id$="izri.status"]').innerText()).trim(),
     text: async () => (await editor.innerText()).replaceAll('\u00a0', ' '),
-    run: (command: string) => pick('F1', `>${command}`, command),
-    async open(path: string) {
-      const name = path.split('/').at(-1) ?? '';
-      await pick('F1', path, name);
-      await page.locator('.tab.active', { hasText: name }).waitFor();
-    },
-    async goTo(line: number, column: number) {
-      await page.keyboard.press('Control+g');
-      await page.locator('.quick-input-box input').fill(`:${line}:${column}`);
+    run: (command: string) => until(() => pick(`>${command}`, command)),
+    open: (path: string, name = basename(path)) =>
+      until(async () => {
+        await pick(path, name);
+        await page.locator('.tab.active', { hasText: name }).waitFor();
+      }),
+    expectHover: (line: number, column: number, text: string) =>
+      until(async () => {
+        await goTo(line, column);
+        await pick('>Show or Focus Hover', 'Show or Focus Hover');
+        await page.locator('.monaco-hover', { hasText: text }).waitFor();
+      }),
+    /** Takes the first quick fix, which must have this title. */
+    async fix(line: number, column: number, title: string) {
+      await until(async () => {
+        await goTo(line, column);
+        await page.keyboard.press('Control+.');
+        await page.locator('.action-widget .monaco-list-row.focused', { hasText: title }).waitFor();
+      });
       await page.keyboard.press('Enter');
     },
   };

@@ -1,9 +1,13 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
 import { standInRegistry } from '../support/registry.ts';
-import { isolatedEnv, repository, writeFiles } from '../support/scratch.ts';
+import { commit, isolatedEnv, repository, scratchFolder, writeFiles } from '../support/scratch.ts';
 
 /** A repository whose uncommitted cart.ts invents an export, a file, a package and a variable. */
 export async function shop() {
-  const repo = repository({
+  const repo = join(scratchFolder(), 'shop');
+  fs.renameSync(repository(), repo);
+  commit(repo, {
     'package.json': '{\n  "name": "shop",\n  "dependencies": {\n    "acme-dates": "^1.0.0"\n  }\n}\n',
     '.env.example': 'SHOP_CURRENCY=\n',
     'src/format.ts': 'export const formatPrice = (amount: number, currency = "") => amount + currency;\n',

@@ -9,17 +9,6 @@ test('the packaged extension shows diagnostics, hovers and quick fixes in VS Cod
   const { repo, env } = await shop();
   const vscode = await vscodeIn(repo, env);
   const { page } = vscode;
-  const hoverAt = async (line: number, column: number, text: string) => {
-    await vscode.goTo(line, column);
-    await vscode.run('Show or Focus Hover');
-    await page.locator('.monaco-hover', { hasText: text }).waitFor();
-  };
-  const fixAt = async (line: number, column: number, title: string) => {
-    await vscode.goTo(line, column);
-    await page.keyboard.press('Control+.');
-    await page.locator('.action-widget .monaco-list-row.focused', { hasText: title }).waitFor();
-    await page.keyboard.press('Enter');
-  };
 
   await vscode.open('src/cart.ts');
   await soon(vscode.status).toBe('izri: 4');
@@ -27,15 +16,15 @@ test('the packaged extension shows diagnostics, hovers and quick fixes in VS Cod
   await vscode.run('View: Focus Problems');
   await soon(() => page.locator('.markers-panel').innerText()).toContain("src/tax.ts does not export 'calcTax'");
 
-  await hoverAt(1, 26, '52,000 weekly downloads');
-  await hoverAt(4, 12, 'src/tax.ts exports calculateTax, rate');
+  await vscode.expectHover(1, 26, '52,000 weekly downloads');
+  await vscode.expectHover(4, 12, 'src/tax.ts exports calculateTax, rate');
   if (process.env.IZRI_E2E_SCREENSHOT) await page.screenshot({ path: process.env.IZRI_E2E_SCREENSHOT });
 
-  await fixAt(4, 12, "Change to 'calculateTax'");
+  await vscode.fix(4, 12, "Change to 'calculateTax'");
   await soon(vscode.text).toContain('net + calculateTax(net)');
   await soon(vscode.status).toBe('izri: 3');
   // This edit lands in package.json, which stays unsaved.
-  await fixAt(2, 24, 'Add acme-sums@^2.1.0 to dependencies');
+  await vscode.fix(2, 24, 'Add acme-sums@^2.1.0 to dependencies');
   await soon(vscode.status).toBe('izri: 2');
 
   await vscode.run('izri: Restart the Server');
@@ -56,9 +45,7 @@ test('in an untrusted workspace it checks, and stays offline', async () => {
   await vscode.open('src/cart.ts');
   await soon(vscode.status).toBe('izri: 4 (offline)');
   await vscode.open('package.json');
-  await vscode.goTo(4, 8);
-  await vscode.run('Show or Focus Hover');
-  await vscode.page.locator('.monaco-hover', { hasText: 'the registry is not asked offline' }).waitFor();
+  await vscode.expectHover(4, 8, 'the registry is not asked offline');
   expect(registry.asked()).toEqual([]);
 });
 

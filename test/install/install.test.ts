@@ -2,17 +2,27 @@ import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { ESLint } from 'eslint';
 import { expect, test } from 'vitest';
-import { commit, git, repository, scratchFolder, writeFiles } from '../support/scratch.ts';
+import { editorIn } from '../support/editor.ts';
+import { registryInThread } from '../support/registry-thread.ts';
+import { commit, git, isolatedEnv, repository, scratchFolder, writeFiles } from '../support/scratch.ts';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
-function run(cwd: string, command: string) {
-  // Settings that `npm run` passes down would point the inner npm at this checkout.
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local_prefix)/i.test(name)),
-  );
-  return execSync(command, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+const TSC = join(ROOT, 'node_modules/typescript/bin/tsc');
+
+// Settings that `npm run` passes down would point the inner npm at this checkout.
+const NPM_ENV = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local_prefix)/i.test(name)),
+);
+
+function run(cwd: string, command: string, env = NPM_ENV) {
+  try {
+    return execSync(command, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+  } catch (error) {
+    throw new Error(`${command} failed:\n${(error as { stdout: string }).stdout}`, { cause: error });
+  }
 }
 
 function expectWorkingInstall(spec: string) {
@@ -47,17 +57,44 @@ function expectWorkingInstall(spec: string) {
       const findings: Finding[] = (await check({ paths: ['app.ts'], base: 'HEAD', offline: true })).report.findings;
       console.log(findings.map((finding) => finding.category).join());`,
   });
-  run(
-    project,
-    `node "${join(ROOT, 'node_modules/typescript/bin/tsc')}" --strict --module nodenext --target es2022 use.mts`,
-  );
+  run(project, `node "${TSC}" --strict --module nodenext --target es2022 use.mts`);
   expect(run(project, 'node use.mjs').trim()).toBe('export_missing');
+  // ESLint is a peer that only its users install.
+  expect(Object.keys(lock)).not.toContain('node_modules/eslint');
+  return project;
 }
 
-test('from npm pack', () => {
+async function expectWorkingPlugin(project: string, eslint: string) {
+  const registry = await registryInThread({});
+  run(project, `npm install --save-dev --no-audit --no-fund eslint@${eslint}`);
+  const config = (load: string, save: string) => `import type { Linter } from 'eslint';
+    ${load};
+    const config: Linter.Config[] = [{ plugins: { izri } }, ...izri.configs.recommended];
+    // @ts-expect-error
+    void izri.configs.invented;
+    ${save} config;`;
+  writeFiles(project, {
+    'eslint.config.mts': config(`import izri from 'izri/eslint-plugin'`, 'export default'),
+    'eslint.config.cts': config(`import izri = require('izri/eslint-plugin')`, 'export ='),
+    'lib/package.json': '{ "dependencies": { "acme-gone": "1" } }',
+    'lib/a.js': `import './gone.js';`,
+  });
+  run(project, `node "${TSC}" --strict --module nodenext --target es2022 eslint.config.mts eslint.config.cts`);
+  for (const flags of ['-c eslint.config.mjs --concurrency 2', '-c eslint.config.cjs']) {
+    const command = `node node_modules/eslint/bin/eslint.js ${flags} --format json lib`;
+    const results: ESLint.LintResult[] = JSON.parse(run(project, command, isolatedEnv(registry.url)));
+    const rules = results.flatMap(({ messages }) => messages.map(({ ruleId }) => ruleId));
+    expect(rules.sort()).toEqual(['izri/import-unresolved', 'izri/package-not-found']);
+  }
+}
+
+test('from npm pack, with ESLint 9 and 10 and as a language server', async () => {
   const folder = scratchFolder();
   run(ROOT, `npm pack --pack-destination "${folder}"`);
-  expectWorkingInstall(join(folder, fs.readdirSync(folder)[0] ?? ''));
+  const project = expectWorkingInstall(join(folder, fs.readdirSync(folder)[0] ?? ''));
+  for (const eslint of ['9.39.5', '10.9.1']) await expectWorkingPlugin(project, eslint);
+  const editor = await editorIn(project, { bin: join(project, 'node_modules/izri/packages/cli/bin/izri.js') });
+  expect(await editor.pulled('app.ts')).toEqual(['export_missing rates']);
 });
 
 test('from a local git URL', () => {

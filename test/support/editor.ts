@@ -26,14 +26,15 @@ interface Options {
   capabilities?: ClientCapabilities;
   settings?: object;
   flags?: string[];
+  bin?: string;
 }
 
 /** Starts `izri lsp` and plays its editor. Files are named from `root`. */
 export async function editorIn(
   root: string,
-  { env = isolatedEnv(), capabilities = {}, settings, flags = [] }: Options = {},
+  { env = isolatedEnv(), capabilities = {}, settings, flags = [], bin = BIN }: Options = {},
 ) {
-  const server = spawn(process.execPath, [BIN, 'lsp', ...flags], { env, stdio: ['pipe', 'pipe', 'inherit'] });
+  const server = spawn(process.execPath, [bin, 'lsp', ...flags], { env, stdio: ['pipe', 'pipe', 'inherit'] });
   const exited = new Promise<number | null>((resolve) => server.on('exit', resolve));
   const connection = createMessageConnection(server.stdout, server.stdin);
   onTestFinished(async () => {

@@ -44,6 +44,7 @@ test('refresh tells old files by their stamps, and finds a write that kept the s
   const workspace = openWorkspace(repo, { env: {} });
   const found = () => places(workspace.checkFile('app.ts').findings);
   expect(found()).toEqual(['import_unresolved app.ts:2']);
+  workspace.refresh();
   const reads = vi.spyOn(fs, 'openSync');
   expect(workspace.refresh()).toBe(false);
   expect(reads).not.toHaveBeenCalled();

@@ -1,7 +1,7 @@
 import type { LiveWorkspace } from '@izri/engine/internal';
 
 /** In a long run, looking for changes takes one part in this many of the time. */
-const PATIENCE = 30;
+const PATIENCE = 100;
 /** So many files at the start of a run each get a look, because they may really be separate runs. */
 const SHORT_RUN = 8;
 

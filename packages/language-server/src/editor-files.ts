@@ -27,13 +27,14 @@ export class EditorFiles {
   private readonly inUse = new Set<LiveWorkspace>();
   private folders: readonly string[] = [];
   private pool = new WorkspacePool({ offline: true });
-  private mayBeStale = false;
+  private readonly mayBeStale = new Set<LiveWorkspace>();
 
   /** Starts again from the disk and the buffers. */
   reset(folders: readonly string[], offline: boolean): void {
     this.folders = folders;
     this.pool = new WorkspacePool({ offline });
     this.inUse.clear();
+    this.mayBeStale.clear();
     for (const buffer of this.buffers.values()) buffer.workspace = undefined;
     this.overlayAll();
   }
@@ -63,20 +64,21 @@ export class EditorFiles {
 
   /** The look at the disk is put off until the next question, so that a burst of events costs one. */
   diskMayHaveChanged(): void {
-    this.mayBeStale = true;
+    for (const workspace of this.inUse) this.mayBeStale.add(workspace);
   }
 
   /** Looks for changes on disk now, and says whether there were any. */
-  refresh(): boolean {
-    this.mayBeStale = false;
-    const changed = [...this.inUse].filter((workspace) => workspace.refresh()).length > 0;
+  refresh(workspaces: Iterable<LiveWorkspace> = this.inUse): boolean {
+    const due = [...workspaces];
+    this.mayBeStale.clear();
+    const changed = due.filter((workspace) => workspace.refresh()).length > 0;
     if (changed) this.overlayAll();
     return changed;
   }
 
   /** A file need not be open. Throws an `IzriError` when its repository cannot be read. */
   get(uri: string): EditorFile | undefined {
-    if (this.mayBeStale) this.refresh();
+    this.refresh(this.mayBeStale);
     const buffer = this.buffers.get(uri);
     const path = buffer?.path ?? pathOf(uri);
     if (path === undefined) return undefined;

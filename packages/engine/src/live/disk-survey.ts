@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { childPath } from '../common/paths.ts';
 import type { Unreadable } from '../tree/contents.ts';
 import { gitignoreOnDisk, listFolder, walkFolders } from '../tree/disk.ts';
 import { Tree } from '../tree/tree.ts';
@@ -15,34 +16,31 @@ interface Sighting {
 
 /** Remembers what a tree saw of the disk, so that changes can be found later without a watcher. */
 export class DiskSurvey {
-  private readonly folders = new Map<string, Sighting>();
+  private readonly listedAt = Date.now();
   private readonly files = new Map<string, Sighting>();
   private readonly seenToChange = new Set<string>();
+  /** Left until someone asks for changes, so that the first answer does not wait for it. */
+  private folders: Map<string, Sighting> | undefined;
   readonly isIgnored: (path: string) => boolean;
   readonly tree: Tree;
 
-  /** The folders are surveyed before `listFiles` runs, so that nothing can change unseen in between. */
   constructor(
     private readonly root: string,
     listFiles: () => Tree,
   ) {
     this.isIgnored = gitignoreOnDisk(root);
-    const ignoreFiles: string[] = [];
-    for (const { folder, listing } of walkFolders(root, this.isIgnored)) {
-      this.folders.set(folder, this.sight(folder, namesIn(listing)));
-      if (listing.some(({ name }) => name === '.gitignore')) ignoreFiles.push(folder && `${folder}/`);
-    }
     const { entries, storage } = listFiles();
     this.tree = new Tree(entries, {
       ...storage,
       load: (paths, kinds) => storage.load(paths, kinds).map((text, index) => this.noteRead(paths[index] ?? '', text)),
     });
     // These decide what is listed, whether or not a check ever reads them.
-    this.tree.prefetch(ignoreFiles.map((folder) => `${folder}.gitignore`));
+    this.tree.prefetch(this.tree.files().filter((file) => file.endsWith('.gitignore')));
   }
 
   /** Whether anything was created, deleted or renamed. */
   namesChanged(): boolean {
+    if (!this.folders) return !this.surveyFolders();
     for (const [folder, seen] of this.folders) {
       if (this.isAsSeen(folder, seen)) continue;
       const now = this.sight(folder, namesIn(listFolder(join(this.root, folder))));
@@ -61,6 +59,33 @@ export class DiskSurvey {
     return changed;
   }
 
+  /** Says whether the folders still hold what was listed. Only one that changed since then can differ. */
+  private surveyFolders(): boolean {
+    const folders = new Map<string, Sighting>();
+    const isSkipped = (path: string): boolean => {
+      const folder = path.slice(0, -1);
+      return this.tree.entries.has(folder) || (!this.tree.isFolder(folder) && this.isIgnored(path));
+    };
+    for (const { folder, listing } of walkFolders(this.root, isSkipped)) {
+      const stats = this.statsOf(folder);
+      const isOlder = stats !== undefined && stats.ctimeMs < this.listedAt - CLOCK_TICK_MS;
+      if (!isOlder && !this.isAsListed(folder, listing)) return false;
+      folders.set(folder, { stamp: stampOf(stats), contents: namesIn(listing) });
+    }
+    this.folders = folders;
+    return true;
+  }
+
+  private isAsListed(folder: string, listing: readonly fs.Dirent[]): boolean {
+    const listed = new Set(this.tree.list(folder));
+    const isNew = (entry: fs.Dirent): boolean =>
+      !listed.delete(entry.name) &&
+      !entry.isDirectory() &&
+      entry.name !== '.git' &&
+      !this.isIgnored(childPath(folder, entry.name));
+    return !listing.some(isNew) && listed.size === 0;
+  }
+
   private noteRead(path: string, text: string | Unreadable): string | Unreadable {
     const earlier = this.files.get(path);
     const contents = typeof text === 'string' ? text : undefined;
@@ -73,21 +98,26 @@ export class DiskSurvey {
   }
 
   private isAsSeen(path: string, { stamp }: Sighting): boolean {
-    return stamp !== undefined && stamp === this.stampOf(path);
+    return stamp !== undefined && stamp === stampOf(this.statsOf(path));
   }
 
   private sight(path: string, contents: string | undefined): Sighting {
-    return { stamp: this.stampOf(path), contents };
+    return { stamp: stampOf(this.statsOf(path)), contents };
   }
 
-  private stampOf(path: string): string | undefined {
+  private statsOf(path: string): fs.Stats | undefined {
     try {
-      const { mtimeMs, ctimeMs, size, ino } = fs.lstatSync(`${this.root}/${path}`);
-      return Date.now() - ctimeMs < CLOCK_TICK_MS ? undefined : `${mtimeMs} ${ctimeMs} ${size} ${ino}`;
+      return fs.lstatSync(`${this.root}/${path}`);
     } catch {
-      return 'gone';
+      return undefined;
     }
   }
+}
+
+function stampOf(stats: fs.Stats | undefined): string | undefined {
+  if (!stats) return 'gone';
+  const { mtimeMs, ctimeMs, size, ino } = stats;
+  return Date.now() - ctimeMs < CLOCK_TICK_MS ? undefined : `${mtimeMs} ${ctimeMs} ${size} ${ino}`;
 }
 
 function namesIn(listing: readonly fs.Dirent[]): string {

@@ -41,7 +41,7 @@ export class LiveWorkspace implements Workspace {
   private readonly location: Location;
   private readonly env: Environment;
   private readonly files: LiveTree;
-  private readonly facts = new FactsStore();
+  private readonly facts = new FactsStore({ readsWhole: true });
   private readonly changes = new Map<Base, LiveChange>();
   private state: State | undefined;
 

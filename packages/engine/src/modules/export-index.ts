@@ -1,4 +1,4 @@
-import { memoize } from '../common/collections.ts';
+import { memoize, once } from '../common/collections.ts';
 import { parseJsonObject } from '../common/json.ts';
 import { isSourceFile } from '../common/paths.ts';
 import { escapeRegExp } from '../common/text.ts';
@@ -31,8 +31,8 @@ export class ExportIndex {
     const { tree, facts } = this.project;
     const unparsed = this.unparsedBehind(barrel);
     if (unparsed.length === 0 || name === 'default') return false;
-    const declaration = new RegExp(`export [a-z *]+ ${escapeRegExp(name)}\\b`);
-    const seemsTo = (file: string): boolean => facts.has(file) || declaration.test(tree.read(file) ?? '');
+    const declaration = once(() => new RegExp(`export [a-z *]+ ${escapeRegExp(name)}\\b`));
+    const seemsTo = (file: string): boolean => facts.has(file) || declaration().test(tree.read(file) ?? '');
     return this.starTargets(barrel).files.some((file) => seemsTo(file) && this.own(file).names.has(name));
   }
 

@@ -13,17 +13,24 @@ interface Entry {
   readonly facts: ModuleFacts | Unreadable;
 }
 
+interface FactsOptions {
+  /** The store of another revision, in which most files are the same. It is only read. */
+  readonly shared?: FactsStore;
+  /** Where an import's target is likely to be checked later, reading all of it at once saves a second parse. */
+  readonly readsWhole?: boolean;
+}
+
 /** Parse results by file. An entry is used only for the very text that it was made from, so none can be stale. */
 export class FactsStore {
   private readonly entries = new Map<string, Entry>();
 
-  /** `shared` is the store of another revision, in which most files are the same. It is only read. */
-  constructor(private readonly shared?: FactsStore) {}
+  constructor(private readonly options: FactsOptions = {}) {}
 
-  get(tree: Tree, path: string, depth: Depth): ModuleFacts | Unreadable {
+  get(tree: Tree, path: string, wanted: Depth): ModuleFacts | Unreadable {
+    const depth = this.options.readsWhole ? 'everything' : wanted;
     const text = tree.readOrExplain(path);
     if (typeof text !== 'string') return text;
-    const stored = this.stored(path, text, depth) ?? this.shared?.stored(path, text, depth);
+    const stored = this.stored(path, text, depth) ?? this.options.shared?.stored(path, text, depth);
     if (stored) return stored;
     const facts = nestsTooDeeply(text)
       ? { reason: `nests brackets more than ${MAX_NESTING} deep` }

@@ -86,5 +86,5 @@ export class ChangeReview {
 }
 
 export function analyzeBase(change: Change, { project }: Analysis): Analysis {
-  return new Analysis(change.baseTree(), project.config, new FactsStore(project.facts));
+  return new Analysis(change.baseTree(), project.config, new FactsStore({ shared: project.facts }));
 }

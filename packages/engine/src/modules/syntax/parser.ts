@@ -23,17 +23,20 @@ export interface ParsedScript extends Script {
 
 /** The code must have passed `nestsTooDeeply`. */
 export function parseScript(script: Script): ParsedScript {
-  return parsedScript(script, parseSync('script', script.code, optionsFor(script)));
+  const result = parseSync('script', script.code, optionsFor(script));
+  return parsedScript(script, result, () => result.program);
 }
 
 /** Parses on one of Node's worker threads, so that other cores share the work. */
 export async function parseScriptInBackground(script: Script): Promise<ParsedScript> {
-  return parsedScript(script, await parse('script', script.code, optionsFor(script)));
+  const result = await parse('script', script.code, optionsFor(script));
+  // Reading the field frees its native copy. A whole repository's would pile up before a garbage collection did.
+  const { program } = result;
+  return parsedScript(script, result, () => program);
 }
 
-/** Reading a native result's field frees it. Left unread, it would stay until some later garbage collection. */
-function parsedScript(script: Script, { errors, module, program }: NativeResult): ParsedScript {
-  const tree = once(() => syntaxTree(script, jsonParseAst(program), errors));
+function parsedScript(script: Script, { errors, module }: NativeResult, json: () => string): ParsedScript {
+  const tree = once(() => syntaxTree(script, jsonParseAst(json()), errors));
   return { ...script, hasErrors: errors.length > 0, record: module, tree };
 }
 

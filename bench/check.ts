@@ -1,0 +1,50 @@
+import { EMPTY_NODE, izri } from './commands.ts';
+import { type Command, measure, median, type Sample } from './measure.ts';
+import type { ScratchCopy } from './scratch-copy.ts';
+
+const SMALL_CHANGES = 9;
+
+/** The tools take turns, so that a busy moment on the machine falls on all of them. */
+export function timeWholeRepository({ folder }: ScratchCopy, commands: readonly Command[], rounds: number): void {
+  const rows = commands.map((command) => ({ command, samples: [] as Sample[], failure: '' }));
+  for (let round = 0; round < rounds; round += 1) {
+    for (const row of rows.filter(({ failure }) => !failure)) {
+      try {
+        row.samples.push(measure(row.command, folder));
+      } catch (error) {
+        row.failure = (error as Error).message;
+      }
+    }
+  }
+  const secondsOf = (samples: Sample[] = []): number => median(samples.map(({ seconds }) => seconds));
+  console.log("| Whole repository | Seconds | Times izri's | Peak MB |\n| --- | --- | --- | --- |");
+  for (const { command, samples, failure } of rows) {
+    const peak = Math.max(...samples.map(({ megabytes }) => megabytes ?? NaN));
+    const ratio = secondsOf(samples) / secondsOf(rows[0]?.samples);
+    const figures = [
+      secondsOf(samples).toFixed(2),
+      ratio.toFixed(1),
+      Number.isNaN(peak) ? 'not measured' : peak.toFixed(0),
+    ];
+    console.log(`| ${[command.name, ...(failure ? [failure, '', ''] : figures)].join(' | ')} |`);
+  }
+}
+
+export function timeSmallChanges(copy: ScratchCopy, rounds: number): void {
+  const checks: number[] = [];
+  const starts: number[] = [];
+  for (let change = 0; change < SMALL_CHANGES; change += 1) {
+    copy.changeFiveFiles(change);
+    const repeated = (command: Command): number =>
+      median(Array.from({ length: rounds }, () => measure(command, copy.folder).seconds));
+    checks.push(repeated(izri()));
+    starts.push(repeated(EMPTY_NODE));
+  }
+  const start = median(starts);
+  const describe = (seconds: number): string =>
+    `${(seconds * 1000).toFixed(0)} ms, ${(seconds / start).toFixed(1)} times`;
+  console.log(
+    `\n${SMALL_CHANGES} different five-file changes, against ${(start * 1000).toFixed(0)} ms for node -e 0: ` +
+      `median ${describe(median(checks))}; slowest ${describe(Math.max(...checks))}.`,
+  );
+}
