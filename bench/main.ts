@@ -3,18 +3,21 @@ import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { timeSmallChanges, timeWholeRepository } from './check.ts';
 import { installPeers, izri, PEER_COMMANDS } from './commands.ts';
+import { timeLargeCoverage } from './coverage.ts';
 import { timeEslintRules } from './eslint-rules.ts';
 import { timeLanguageServer } from './language-server.ts';
 import { scratchCopyOf } from './scratch-copy.ts';
+import { timeVerify } from './verify.ts';
 
-const PARTS = ['check', 'eslint', 'editor'];
-const USAGE = `Usage: npm run bench -- [--rounds N] [--only ${PARTS.join('|')}]… [--skip PEER]… DIR…   (each DIR is a git checkout)`;
+const PARTS = ['check', 'eslint', 'editor', 'coverage'];
+const USAGE = `Usage: npm run bench -- [--rounds N] [--only ${PARTS.join('|')}]… [--skip PEER]… [--verify COMMIT,…] DIR…   (each DIR is a git checkout)`;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     rounds: { type: 'string', default: '3' },
     only: { type: 'string', multiple: true, default: PARTS },
+    verify: { type: 'string' },
     skip: { type: 'string', multiple: true, default: [] },
   },
 });
@@ -26,14 +29,20 @@ if (positionals.length === 0 || !(rounds >= 1) || values.only.some((part) => !PA
 const isSkipped = (peer: string): boolean =>
   values.skip.some((name) => peer.toLowerCase().includes(name.toLowerCase()));
 
-installPeers();
+if (!values.verify) installPeers();
 console.log(`Node ${process.version}, ${availableParallelism()} cores. Wall-clock medians of ${rounds} cold runs.`);
 for (const folder of positionals) {
-  const copy = scratchCopyOf(resolve(process.env.INIT_CWD ?? '.', folder));
+  const checkout = resolve(process.env.INIT_CWD ?? '.', folder);
+  if (values.verify) {
+    timeVerify(checkout, values.verify.split(','), rounds);
+    continue;
+  }
+  const copy = scratchCopyOf(checkout);
   try {
     console.log(`\n${basename(resolve(folder))}, ${copy.sources.length} source files\n`);
     if (values.only.includes('editor')) await timeLanguageServer(copy, rounds);
     if (values.only.includes('eslint') && !isSkipped('ESLint')) timeEslintRules(copy, rounds);
+    if (values.only.includes('coverage')) timeLargeCoverage(copy);
     if (values.only.includes('check')) {
       timeWholeRepository(copy, [izri('--all'), ...PEER_COMMANDS.filter(({ name }) => !isSkipped(name))], rounds);
       timeSmallChanges(copy, rounds);

@@ -13,6 +13,7 @@ export interface Command {
 
 export interface Sample {
   readonly seconds: number;
+  readonly stdout: string;
   /** Absent where GNU time is not installed. */
   readonly megabytes: number | undefined;
 }
@@ -32,7 +33,7 @@ export function measure({ name, argv, env: extra, finished }: Command, cwd: stri
     const seconds = (performance.now() - start) / 1000;
     if (!finished(stdout))
       throw new Error(`${name} did not finish: ${(stderr || stdout).trim().split('\n', 1)[0] ?? ''}`);
-    return { seconds, megabytes: hasGnuTime ? Number(fs.readFileSync(memoryFile, 'utf8')) / 1024 : undefined };
+    return { seconds, stdout, megabytes: hasGnuTime ? Number(fs.readFileSync(memoryFile, 'utf8')) / 1024 : undefined };
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
   }

@@ -1,4 +1,4 @@
-import { check, openWorkspace, type Report } from '@izri/engine';
+import { CATEGORIES, type Category, check, openWorkspace, type Report } from '@izri/engine';
 import { describe, expect, test } from 'vitest';
 import { type Case, casesIn, layOut } from './support/cases.ts';
 import { izri } from './support/command.ts';
@@ -6,9 +6,15 @@ import { git } from './support/scratch.ts';
 
 function expectFindings({ header }: Case, { findings }: Report) {
   const expected = header('expect');
-  const found = findings.map(({ category, file, line }) =>
-    expected.includes(`${category} ${file}`) ? `${category} ${file}` : `${category} ${file}:${line}`,
-  );
+  const judged = [...header('judge').flatMap((line) => line.split(' ')), ...expected.map((line) => line.split(' ')[0])];
+  const isJudged = (category: Category) =>
+    judged.includes(category) || (header('judge').length === 0 && CATEGORIES[category].signal === 'hallucination');
+  const found = findings
+    .filter(({ category }) => isJudged(category) || category === 'analyzer_stage_error')
+    .map(
+      ({ category, file, line }) =>
+        [category, `${category} ${file}`].find((form) => expected.includes(form)) ?? `${category} ${file}:${line}`,
+    );
   expect(found.sort()).toEqual(expected.sort());
   expect(findings.filter(({ message, evidence }) => !message || !evidence.tool || !evidence.observed)).toEqual([]);
 }
@@ -40,12 +46,19 @@ describe('references', () => {
   });
 });
 
-describe('cli', () => {
-  test.for(casesIn('cli'))('$name', async (testCase) => {
+describe.for(['cli', 'evidence', 'test-quality', 'revert'])('%s', (folder) => {
+  test.for(casesIn(folder))('$name', async (testCase) => {
     const { header } = testCase;
-    const { repo, base, env } = await layOut(testCase);
-    const args = (header('run')[0] ?? 'check').split(' ');
-    const { stdout, stderr, code } = await izri(repo, [...args, '--base', base, '--format', 'json'], env);
+    const { repo, input, base, env } = await layOut(testCase);
+    const state = () => ['status --porcelain', 'worktree list'].map((command) => git(repo, ...command.split(' ')));
+    const before = state();
+    const run = (line = 'check') => {
+      const args = line.split(' ').map((word) => word.replace('{input}', input));
+      return izri(repo, [...args, '--base', base, '--format', 'json'], env);
+    };
+    for (const line of header('run').slice(0, -1)) await run(line);
+    const { stdout, stderr, code } = await run(header('run').at(-1));
+    expect(state()).toEqual(before);
     expect(code).toBe(Number(header('exit')[0] ?? 0));
     for (const text of header('stderr')) expect(stderr).toContain(text);
     if (code === 2) return;

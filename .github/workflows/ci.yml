@@ -34,3 +34,4 @@ jobs:
       - run: npm ci
       - run: npm test
       - run: npm run test:install
+      - run: npm run test:runners

@@ -7,6 +7,10 @@ const LIBRARIES = { engine: 'packages/engine/src/index.ts', 'eslint-plugin': 'pa
 
 fs.rmSync('dist', { recursive: true, force: true });
 await bundle({ entry: { launch: 'packages/cli/src/launch.ts' }, format: 'cjs' });
+await bundle({
+  entry: { 'node-test-reporter': 'packages/cli/src/verify/runners/node-test-reporter.ts' },
+  format: 'esm',
+});
 // Only a script, not an ES module, can be started from a code cache on Node 20.
 const inScripts = await bundle({
   entry: { cli: 'packages/cli/src/main.ts', 'language-server': 'packages/language-server/src/main.ts' },

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type StandInPackage, standInRegistry } from './registry.ts';
-import { commit, git, isolatedEnv, repository, writeFiles } from './scratch.ts';
+import { commit, git, isolatedEnv, repository, scratchFolder, writeFiles } from './scratch.ts';
 
 const CASES = fileURLToPath(new URL('../../fixtures/cases', import.meta.url));
 
@@ -22,7 +22,7 @@ function parseCase(name: string, text: string) {
   const header = (key: string) =>
     top.split('\n').flatMap((line) => (line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : []));
   const sections = parts.flatMap((title, index) => {
-    const [, kind = 'head', path = ''] = /^(?:(both|base|untracked|link):)?(.+)$/s.exec(title) ?? [];
+    const [, kind = 'head', path = ''] = /^(?:(both|base|untracked|link|input):)?(.+)$/s.exec(title) ?? [];
     return index % 2 === 0 ? { kind, path, body: parts[index + 1] ?? '' } : [];
   });
   return { name, header, sections };
@@ -46,6 +46,8 @@ export async function layOut(
     const isFolder = fs.statSync(resolve(dirname(link), body.trim()), { throwIfNoEntry: false })?.isDirectory();
     fs.symlinkSync(body.trim(), link, isFolder ? 'dir' : 'file');
   }
+  // A link may lie in a folder that git ignores.
+  for (const { path } of of('link')) git(repo, 'add', '--force', path);
   const base = commit(repo);
   git(repo, 'switch', '--quiet', '--create', 'change');
   writeFiles(repo, Object.fromEntries(of('base').map(({ path }) => [path, null])));
@@ -57,5 +59,8 @@ export async function layOut(
     return [name, Object.fromEntries(pairs.map((pair) => [pair.split('=')[0], Number(pair.split('=')[1])]))];
   });
   const registry = await startRegistry(Object.fromEntries(packages));
-  return { repo, base, head, env: isolatedEnv(registry.url) };
+  const input = scratchFolder(
+    Object.fromEntries(of('input').map(({ path, body }) => [path, body.replaceAll('{repo}', repo)])),
+  );
+  return { repo, input, base, head, env: isolatedEnv(registry.url) };
 }

@@ -4,6 +4,9 @@ import { Command, Option } from 'commander';
 import { type CheckFlags, runCheck } from './commands/check.ts';
 import { runExplain } from './commands/explain.ts';
 import { runLsp } from './commands/lsp.ts';
+import type { UploadFlags } from './commands/upload.ts';
+import type { VerifyFlags } from './commands/verify.ts';
+import type { ReportFlags } from './deliver.ts';
 import { ExitCode } from './exit-code.ts';
 
 export async function run(args: readonly string[]): Promise<ExitCode> {
@@ -25,31 +28,40 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
       },
     });
 
-  program
-    .command('check')
+  reporting(program.command('check'))
     .description('find what a change refers to that does not exist')
     .argument('[paths...]', 'report only on these files and folders')
-    .option(
-      '--base <ref>',
-      "compare with the merge base of this ref (default: the pull request's base, or the default branch)",
-    )
-    .option('--head <ref>', "judge this commit from git's objects (default: the working tree)")
     .option('--staged', 'judge the index')
     .option('--all', 'judge every line, not a change; needs no git')
-    .addOption(
-      new Option('--format <format>', 'how to write the report')
-        .choices(['pretty', ...REPORT_FORMATS])
-        .default('pretty'),
-    )
-    .option('--output <file>', 'write the report to a file, not to stdout')
-    .addOption(
-      new Option('--fail-on <severity>', 'also exit 1 on findings of this severity or above').choices(['warn', 'info']),
-    )
-    .option('--show-unchecked', 'in the pretty format, list what could not be checked')
-    .option('--offline', 'contact no registry; cached answers still count')
     .option('--no-cache', 'use no stored parse results')
     .action(async (paths: string[], flags: CheckFlags) => {
       code = await runCheck(paths, flags);
+    });
+
+  // These three are imported on demand, so that a check does not wait for their code to start up.
+  reporting(program.command('verify'))
+    .description('check a change, and run its tests with and without it')
+    .option('--no-stubs', 'do not run inconclusive tests again with new functions emptied')
+    .option('--hunks', 'also revert one hunk at a time')
+    .action(async (flags: VerifyFlags) => {
+      code = await (await import('./commands/verify.ts')).runVerify(flags);
+    });
+
+  reporting(program.command('upload'))
+    .description('record the results of a test run')
+    .option('--junit <files...>', 'JUnit reports, or globs')
+    .option('--coverage <files...>', 'LCOV or Cobertura reports, or globs')
+    .option('--exit-code <number>', "the test command's exit code")
+    .option('--shard <i/n>', 'this is shard i of n')
+    .option('--skipped <reason>', 'record that no test was run, on purpose')
+    .action(async (flags: UploadFlags) => {
+      code = (await import('./commands/upload.ts')).runUpload(flags);
+    });
+
+  reporting(program.command('report'))
+    .description('give the whole verdict, from the static checks and the recorded evidence')
+    .action(async (flags: ReportFlags) => {
+      code = await (await import('./commands/report.ts')).runReport(flags);
     });
 
   program
@@ -68,4 +80,25 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
 
   await program.parseAsync(args, { from: 'user' });
   return code;
+}
+
+/** Adds the flags of every command that gives a report. */
+function reporting(command: Command): Command {
+  return command
+    .option(
+      '--base <ref>',
+      "compare with the merge base of this ref (default: the pull request's base, or the default branch)",
+    )
+    .option('--head <ref>', "judge this commit from git's objects (default: the working tree)")
+    .addOption(
+      new Option('--format <format>', 'how to write the report')
+        .choices(['pretty', ...REPORT_FORMATS])
+        .default('pretty'),
+    )
+    .option('--output <file>', 'write the report to a file, not to stdout')
+    .addOption(
+      new Option('--fail-on <severity>', 'also exit 1 on findings of this severity or above').choices(['warn', 'info']),
+    )
+    .option('--show-unchecked', 'in the pretty format, list what could not be checked')
+    .option('--offline', 'contact no registry or model; cached answers still count');
 }

@@ -5,6 +5,7 @@ export { VERSION } from './common/version.ts';
 export type { Resolution } from './modules/resolve/resolution.ts';
 export { CATEGORIES, type Category, type CategoryInfo, type Severity, type SignalName } from './report/categories.ts';
 export { formatReport, REPORT_FORMATS, type ReportFormat } from './report/formats/format-report.ts';
-export type { Evidence, Finding, Report, Results, Signal, Unchecked, Verdict } from './report/report.ts';
+export type * from './report/test-reports.ts';
+export type { Evidence, Finding, FindingPlace, Report, Results, Signal, Unchecked, Verdict } from './report/report.ts';
 export { check, type CheckOptions, type CheckResult } from './run/check.ts';
 export { openWorkspace, type Workspace, type WorkspaceOptions } from './live/workspace.ts';

@@ -6,11 +6,20 @@ export { describePackage } from './assist/package-info.ts';
 export { quickInfoAt, type Sentence } from './assist/quick-info.ts';
 export { type Repair, spanOf } from './assist/repair.ts';
 export { takeSuggestion } from './assist/take-suggestion.ts';
-export { asRecord, asString, once, remember } from './common/collections.ts';
+export { asRecord, asString, asStrings, memoize, once, remember, unique } from './common/collections.ts';
 export { describeError } from './common/errors.ts';
 export { nearest } from './common/nearest.ts';
-export { isManifest, isSourceFile } from './common/paths.ts';
-export { LineMap, plural, type Span, withoutBom } from './common/text.ts';
+export {
+  childPath,
+  folderOf,
+  foldersUpFrom,
+  isManifest,
+  isSourceFile,
+  isWithin,
+  leavesRoot,
+  relativePath,
+} from './common/paths.ts';
+export { escapeRegExp, excerptOf, LineMap, plural, type Span, withoutBom } from './common/text.ts';
 export { CONFIG_PATH, CONFIG_SCHEMA } from './config/schema.ts';
 export type { Base, LiveWorkspace } from './live/live-workspace.ts';
 export { WorkspacePool } from './live/workspace-pool.ts';
@@ -18,6 +27,6 @@ export { DEADLINE_MS, isOffline, Registry, type RegistryOptions } from './regist
 export type { Standing } from './registry/standing.ts';
 export { CATEGORY_NAMES, isCategory, pageOf } from './report/categories.ts';
 export { printable } from './report/formats/printable.ts';
-export { summarize } from './report/formats/summary.ts';
+export { qualifierOf, summarize } from './report/formats/summary.ts';
 export { LINT_RULES } from './report/lint-rules.ts';
 export { reachesSeverity } from './report/score.ts';

@@ -1,10 +1,19 @@
 import { resolve } from 'node:path';
-import { type Category, type Finding, IzriError } from '@izri/engine';
-import { isManifest, isSourceFile, LineMap, type LiveWorkspace, once, WorkspacePool } from '@izri/engine/internal';
+import { CATEGORIES, type Category, type Finding, IzriError, type Results } from '@izri/engine';
+import {
+  type Base,
+  isManifest,
+  isSourceFile,
+  LineMap,
+  type LiveWorkspace,
+  once,
+  remember,
+  WorkspacePool,
+} from '@izri/engine/internal';
 import type { TSESLint } from '@typescript-eslint/utils';
 import { keepFresh } from './freshness.ts';
 import { lookUpNow } from './registry-bridge.ts';
-import { readSettings, type Settings } from './settings.ts';
+import { readSettings } from './settings.ts';
 
 export type Context<MessageId extends string = string> = Readonly<TSESLint.RuleContext<MessageId, []>>;
 
@@ -16,49 +25,61 @@ export interface FileReview {
   readonly takeProblem: () => string | undefined;
 }
 
-const REGISTRY_CATEGORIES: readonly Category[] = ['package_not_found', 'package_suspicious'];
+type Check = (workspace: LiveWorkspace, path: string, base: Base | undefined) => Results;
+
+const checkReferences: Check = (workspace, path, base) => workspace.checkFile(path, base);
+const checkTests: Check = (workspace, path, base) => workspace.checkTests(path, base);
+const checkPackages: Check = (workspace, path, base) => {
+  const { pending, results } = workspace.planDependencyCheck(path, base);
+  return results(lookUpNow(pending, workspace.registry.options));
+};
+
 const NOTHING: FileReview = { findings: [], lines: () => new LineMap(''), takeProblem: () => undefined };
 
 const pools = { online: new WorkspacePool({}), offline: new WorkspacePool({ offline: true }) };
-const reviews = new WeakMap<object, FileReview>();
+/** A file's reviews by their check. Only the checks whose rules are on are made. */
+const reviews = new WeakMap<object, Map<Check, FileReview>>();
 
 export function reviewOf(context: Context, category: Category): FileReview {
   const { filename, physicalFilename, sourceCode } = context;
-  const isRightKind = REGISTRY_CATEGORIES.includes(category) ? isManifest : isSourceFile;
+  const check = category.startsWith('package_')
+    ? checkPackages
+    : CATEGORIES[category].signal === 'tests'
+      ? checkTests
+      : checkReferences;
+  const isRightKind = check === checkPackages ? isManifest : isSourceFile;
   // A block that a processor cut out of another file, such as Markdown, is not a file of the repository.
   if (filename !== physicalFilename || !isRightKind(filename.replaceAll('\\', '/'))) return NOTHING;
 
-  const review = reviews.get(sourceCode.ast) ?? reviewAfresh(context);
-  reviews.set(sourceCode.ast, review);
-  return review;
+  const made = reviews.get(sourceCode.ast) ?? new Map<Check, FileReview>();
+  reviews.set(sourceCode.ast, made);
+  return remember(made, check, () => reviewAfresh(context, check, made.size === 0));
 }
 
-function reviewAfresh(context: Context): FileReview {
+function reviewAfresh(context: Context, check: Check, isFirst: boolean): FileReview {
   let findings: Finding[] = [];
   const problems: string[] = [];
   try {
-    findings = findingsIn(context);
+    findings = findingsIn(context, check, isFirst);
   } catch (error) {
     // A mistake in izri's set-up must not cost the user the results of every other rule.
     if (!(error instanceof IzriError)) throw error;
-    problems.push(error.message);
+    if (isFirst) problems.push(error.message);
   }
   const crash = findings.find(({ category }) => category === 'analyzer_stage_error');
   if (crash) problems.push(`It crashed, which is a bug in izri: ${crash.evidence.observed}`);
   return { findings, lines: once(() => new LineMap(context.sourceCode.text)), takeProblem: () => problems.pop() };
 }
 
-function findingsIn({ cwd, filename, settings: shared, sourceCode }: Context): Finding[] {
+function findingsIn(
+  { cwd, filename, settings: shared, sourceCode }: Context,
+  check: Check,
+  isFirst: boolean,
+): Finding[] {
   const settings = readSettings(shared.izri);
   const path = resolve(cwd, filename);
   const workspace = pools[settings.offline ? 'offline' : 'online'].for(path, [cwd]);
   if (!workspace) return [];
-  keepFresh(workspace, path);
-  return workspace.withText(path, sourceCode.text, () => check(workspace, path, settings));
-}
-
-function check(workspace: LiveWorkspace, path: string, { base }: Settings): Finding[] {
-  if (isSourceFile(path)) return workspace.checkFile(path, base).findings;
-  const { pending, results } = workspace.planDependencyCheck(path, base);
-  return results(lookUpNow(pending, workspace.registry.options)).findings;
+  if (isFirst) keepFresh(workspace, path);
+  return workspace.withText(path, sourceCode.text, () => check(workspace, path, settings.base).findings);
 }

@@ -147,8 +147,22 @@ test.for([
   expect(result?.messages).toMatchObject([{ line: 1, message: expect.stringMatching(problem) }]);
 });
 
+test('two rules judge tests, and with a base only those that the change touched', async () => {
+  const old = `it('old', () => {});\n`;
+  const repo = repository({ ...SHOP, 'a.test.js': old, 'not-a-test.js': old });
+  writeFiles(repo, { 'a.test.js': `${old}it('new', () => expect(1).toBe(1));` });
+  expect(said(await eslintIn(repo).lintFiles('.'))).toEqual([
+    'izri/assertion-free-test:1',
+    'izri/tautological-assertion:2',
+  ]);
+  expect(said(await eslintIn(repo, withSettings({ base: 'HEAD' })).lintFiles('.'))).toEqual([
+    'izri/tautological-assertion:2',
+  ]);
+  expect(said(await eslintIn(repo, izri.configs.recommended).lintFiles('.'))).toEqual([]);
+});
+
 test('every rule links to its page', () => {
-  expect(Object.keys(izri.rules)).toHaveLength(7);
+  expect(Object.keys(izri.rules)).toHaveLength(9);
   for (const [name, { meta }] of Object.entries(izri.rules))
     expect(fs.readFileSync(new URL(meta?.docs?.url ?? ''), 'utf8')).toContain(`# ${name.replaceAll('-', '_')}`);
 });

@@ -23,7 +23,7 @@ export class Findings {
 
   in(source: EditorFile): Finding[] {
     const { workspace, file, uri } = source;
-    if (!isManifest(file)) return workspace.checkFile(file).findings;
+    if (!isManifest(file)) return [...workspace.checkFile(file).findings, ...workspace.checkTests(file).findings];
     const { pending, results } = workspace.planDependencyCheck(file);
     const lookUps = this.lookUpsOf(uri);
     const due = pending.filter((name) => Date.now() - (lookUps.askedAt.get(name) ?? 0) > ANSWER_LIFETIME_MS);

@@ -103,6 +103,15 @@ test('a branch switch is followed with no word from the editor, even for a file 
   await soon(() => editor.shown('cart.ts')).toEqual([]);
 });
 
+test('a test that asserts nothing, or nothing that can fail, is underlined', async () => {
+  const editor = await editorIn(repository(SHOP));
+  await editor.open('a.test.ts', `it('runs', () => {});\nit('holds', () => expect(1).toBe(1));`);
+  expect(await editor.pulled('a.test.ts')).toEqual([
+    "assertion_free_test it('runs'",
+    'tautological_assertion expect(1).toBe(1)',
+  ]);
+});
+
 test('an open .env that git ignores declares nothing', async () => {
   const editor = await editorIn(
     repository({ ...SHOP, '.gitignore': '.env', '.env': 'KEY=1', 'a.ts': 'process.env.KEY;' }),

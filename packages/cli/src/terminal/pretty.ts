@@ -1,8 +1,9 @@
 import { join, relative } from 'node:path';
-import type { CheckResult, Finding, Severity, Unchecked } from '@izri/engine';
-import { LineMap, printable, summarize } from '@izri/engine/internal';
+import type { CheckResult, Finding, FindingPlace, Severity, Unchecked } from '@izri/engine';
+import { LineMap, printable, qualifierOf, summarize } from '@izri/engine/internal';
 import { frameOf } from './code-frame.ts';
 import type { Colors } from './colors.ts';
+import { revertTable } from './revert-table.ts';
 
 export interface PrettyOptions {
   readonly colors: Colors;
@@ -16,6 +17,8 @@ const SEVERITY_COLORS = { error: 'red', warn: 'yellow', info: 'blue' } as const 
   keyof Colors
 >;
 
+const MAX_PLACE_ROWS = 20;
+
 export function formatPretty(
   { report, root, readFile }: CheckResult,
   { colors, showUnchecked, cwd }: PrettyOptions,
@@ -27,16 +30,37 @@ export function formatPretty(
 
   // Findings come sorted by file, so one file's lines are enough to keep.
   let source: { file: string; lines: LineMap } | undefined;
+  const lineOf = (file: string, line: number): string => {
+    if (source?.file !== file) source = { file, lines: new LineMap(readFile(file) ?? '') };
+    return withoutCredentials(source.lines.line(line));
+  };
+  /** Ranges are shown as their code, and other places by name. */
+  const describePlaces = (finding: Finding, places: readonly FindingPlace[]): string[] => {
+    const rows = places.flatMap((place) => {
+      const { file, line = 0, endLine } = place;
+      if (endLine === undefined) return `  ${colors.underline(placeOf(place))} ${printable(place.message)}`;
+      return Array.from({ length: endLine - line + 1 }, (_, index) => {
+        const code = printable(lineOf(file, line + index))
+          .replaceAll('\t', '  ')
+          .slice(0, 110);
+        return `  ${colors.dim(`${line + index} |`)} ${colors[SEVERITY_COLORS[finding.severity]](code)}`;
+      });
+    });
+    return rows.length > MAX_PLACE_ROWS
+      ? [...rows.slice(0, MAX_PLACE_ROWS), colors.dim(`  and ${rows.length - MAX_PLACE_ROWS} more`)]
+      : rows;
+  };
   const describeFinding = (finding: Finding): string => {
-    const { file, line, column = 1, endLine, endColumn = column, severity, category, message, evidence } = finding;
+    const { file, line, endLine, endColumn, severity, category, message, evidence } = finding;
     const paint = colors[SEVERITY_COLORS[severity]];
     const heading =
-      `${paint(colors.bold(severity))} ${paint(category)} ${colors.underline(placeOf(finding))}`.trimEnd();
+      `${paint(colors.bold(severity))} ${paint(category)}${colors.dim(qualifierOf(finding))} ${colors.underline(placeOf(finding))}`.trimEnd();
     const rows = [heading, `  ${colors.bold(printable(message))}`];
-    if (file !== undefined && line !== undefined) {
-      if (source?.file !== file) source = { file, lines: new LineMap(readFile(file) ?? '') };
-      const text = withoutCredentials(source.lines.line(line));
-      const { code, marks } = frameOf(text, column, endLine === line ? endColumn : text.length + 1);
+    if (finding.places) rows.push(...describePlaces(finding, finding.places));
+    else if (file !== undefined && line !== undefined) {
+      const text = lineOf(file, line);
+      const first = finding.column ?? text.search(/\S|$/) + 1;
+      const { code, marks } = frameOf(text, first, endLine === line && endColumn ? endColumn : text.length + 1);
       rows.push(
         `  ${colors.dim(`${line} |`)} ${code}`,
         `  ${colors.dim(`${' '.repeat(String(line).length)} |`)} ${paint(marks)}`,
@@ -52,7 +76,10 @@ export function formatPretty(
   const summary =
     paint(summarize(report)) + (hasUnchecked && !showUnchecked ? colors.dim(' See --show-unchecked.') : '');
   const unchecked = hasUnchecked && showUnchecked ? [report.unchecked.map(describeUnchecked).join('\n')] : [];
-  return `${[...report.findings.map(describeFinding), ...unchecked, summary].join('\n\n')}\n`;
+  const revert = report.revert ? revertTable(report.revert, placeOf, colors) : [];
+  const notices = (report.notices ?? []).map((notice) => `${colors.blue('note')} ${printable(notice)}`);
+  const blocks = [revert, notices].filter((rows) => rows.length > 0).map((rows) => rows.join('\n'));
+  return `${[...report.findings.map(describeFinding), ...blocks, ...unchecked, summary].join('\n\n')}\n`;
 }
 
 /** A dependency's URL can carry a token. It is masked at its own length, so that columns still line up. */

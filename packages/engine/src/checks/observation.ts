@@ -9,6 +9,7 @@ export interface Observation extends Span {
   readonly message: string;
   readonly evidence: Evidence;
   readonly suggestion?: string;
+  readonly fromModel?: true;
   /** The module that the subject was expected in, which tells two like-named subjects apart. */
   readonly within?: string;
   /** Where the enclosing statement starts. A comment above that line covers the observation too. */

@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+
 /** Offsets in UTF-16 code units, into text that has no byte-order mark. */
 export interface Span {
   readonly start: number;
@@ -49,6 +51,12 @@ export class LineMap {
     return Math.min((this.starts[line - 1] ?? Infinity) + column - 1, this.text.length);
   }
 
+  /** The numbers of the lines that a span lies on. */
+  linesOf({ start, end }: Span): number[] {
+    const first = this.positionOf(start).line;
+    return Array.from({ length: this.positionOf(end).line - first + 1 }, (_, index) => first + index);
+  }
+
   /** The text of a line without its line break, or '' when there is no such line. */
   line(number: number): string {
     const start = this.starts[number - 1];
@@ -79,4 +87,11 @@ export function wildcardMatcher(patterns: readonly string[]): (name: string) => 
   const source = wild.map((pattern) => pattern.split(/\*+/).map(escapeRegExp).join('.*')).join('|');
   const expression = new RegExp(`^(?:${source})$`);
   return (name) => exact.has(name) || expression.test(name);
+}
+
+/** The start of a message, on one line and without colour codes. */
+export function excerptOf(text: string, most = 200): string {
+  const plain = stripVTControlCharacters(text.slice(0, most * 20)).split(/\n\s+at /, 1)[0] ?? '';
+  const line = plain.replace(/\s+/g, ' ').trim();
+  return line.length > most ? `${line.slice(0, most - 1)}…` : line;
 }

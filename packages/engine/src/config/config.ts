@@ -1,11 +1,11 @@
 import { type Document, isMap, isNode, isScalar, parseDocument } from 'yaml';
-import { asRecord, asStrings } from '../common/collections.ts';
+import { asRecord, asString, asStrings } from '../common/collections.ts';
 import { describeError, IzriError } from '../common/errors.ts';
 import { LineMap } from '../common/text.ts';
 import { withLineFeeds } from '../common/yaml.ts';
 import type { Category, Severity, SignalName } from '../report/categories.ts';
 import type { Tree } from '../tree/tree.ts';
-import { CONFIG_PATH, CONFIG_SCHEMA, DEFAULT_WEIGHTS } from './schema.ts';
+import { CONFIG_PATH, CONFIG_SCHEMA, DEFAULT_WEIGHTS, DEFAULTS } from './schema.ts';
 import { firstViolation, type KeyPath } from './validate.ts';
 
 export interface Config {
@@ -17,6 +17,18 @@ export interface Config {
     readonly env: readonly string[];
   };
   readonly weights: Readonly<Record<SignalName, number>>;
+  readonly tests: { readonly evidence: string | undefined; readonly graceHours: number };
+  readonly verify: {
+    readonly maxTestFiles: number;
+    readonly timeoutSeconds: number;
+    readonly build: string | undefined;
+    readonly command: string | undefined;
+  };
+  readonly block: {
+    readonly zeroTests: boolean;
+    readonly untrustedEvidence: boolean;
+    readonly diffCoverageBelow: number;
+  };
 }
 
 export function readConfig(tree: Tree): Config {
@@ -59,8 +71,11 @@ function offsetOf(document: Document, at: KeyPath): number {
 }
 
 /** The casts are safe because the value has passed the schema. */
-function withDefaults(value: Record<string, unknown>): Config {
+export function withDefaults(value: Record<string, unknown>): Config {
   const references = asRecord(value.references);
+  const tests = asRecord(value.tests);
+  const verify = asRecord(value.verify);
+  const block = asRecord(asRecord(value.policy).block);
   return {
     ignore: asStrings(value.ignore),
     rules: asRecord(value.rules),
@@ -70,5 +85,17 @@ function withDefaults(value: Record<string, unknown>): Config {
       env: asStrings(references.env),
     },
     weights: { ...DEFAULT_WEIGHTS, ...asRecord(asRecord(value.policy).weights) },
+    tests: { evidence: asString(tests.evidence), graceHours: Number(tests.grace_hours ?? DEFAULTS.graceHours) },
+    verify: {
+      maxTestFiles: Number(verify.max_test_files ?? DEFAULTS.maxTestFiles),
+      timeoutSeconds: Number(verify.timeout_seconds ?? DEFAULTS.timeoutSeconds),
+      build: asString(verify.build),
+      command: asString(verify.command),
+    },
+    block: {
+      zeroTests: block.zero_tests === true,
+      untrustedEvidence: block.untrusted_evidence === true,
+      diffCoverageBelow: Number(block.diff_coverage_below ?? 0),
+    },
   };
 }

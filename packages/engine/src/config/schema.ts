@@ -18,6 +18,8 @@ export interface Schema {
 
 export const DEFAULT_WEIGHTS = { hallucination: 0.4, tests: 0.36 };
 
+export const DEFAULTS = { graceHours: 6, maxTestFiles: 200, timeoutSeconds: 600 };
+
 const text: Schema = { type: 'string', minLength: 1 };
 
 function section(description: string, properties: Record<string, Schema>): Schema {
@@ -52,20 +54,38 @@ export const CONFIG_SCHEMA: Schema & { readonly $schema: string; readonly title:
       },
       env: list('Environment variables that are set elsewhere. * is a wildcard.'),
     }),
-    tests: section('Where test evidence comes from. izri check does not use it.', {
-      evidence: { enum: ['ci_upload', 'runner', 'none'] },
-      grace_hours: { type: 'number', minimum: 0 },
+    tests: section('Where test evidence comes from.', {
+      evidence: {
+        description: 'Unset, it is none until the first upload.',
+        enum: ['ci_upload', 'runner', 'none'],
+      },
+      grace_hours: {
+        description: 'How long evidence is awaited.',
+        type: 'number',
+        minimum: 0,
+        default: DEFAULTS.graceHours,
+      },
     }),
-    verify: section('Limits for running tests. izri check does not use them.', {
-      max_test_files: { type: 'integer', minimum: 1 },
-      timeout_seconds: { type: 'number', minimum: 1 },
+    verify: section('How izri verify runs tests.', {
+      max_test_files: { type: 'integer', minimum: 1, default: DEFAULTS.maxTestFiles },
+      timeout_seconds: {
+        description: 'For all runs together.',
+        type: 'number',
+        minimum: 1,
+        default: DEFAULTS.timeoutSeconds,
+      },
+      build: { ...text, description: 'A shell command that runs at the root before each test run.' },
+      command: {
+        ...text,
+        description: 'A shell command for any other runner. It runs the tests in {files}, and writes JUnit to {junit}.',
+      },
     }),
     policy: section('How signals become a score and a verdict.', {
       weights: section("Each signal's weight in the score.", {
         hallucination: { type: 'number', minimum: 0, default: DEFAULT_WEIGHTS.hallucination },
         tests: { type: 'number', minimum: 0, default: DEFAULT_WEIGHTS.tests },
       }),
-      block: section('Test outcomes that fail the verdict. izri check does not use them.', {
+      block: section('Test outcomes that fail the verdict.', {
         zero_tests: { type: 'boolean' },
         untrusted_evidence: { type: 'boolean' },
         diff_coverage_below: { type: 'number', minimum: 0, maximum: 100 },

@@ -15,6 +15,8 @@ import type { ChangeReview } from '../run/change-review.ts';
 import { locate, type Location } from '../run/location.ts';
 import { crashResults, resultsOf } from '../run/results.ts';
 import { exclusionsFor } from '../run/scope.ts';
+import { mayBeTest, roleOf } from '../tests/file-roles.ts';
+import { checkTestFile, faultsWritten } from '../tests/quality/check-file.ts';
 import { LiveChange } from './live-change.ts';
 import { LiveTree } from './live-tree.ts';
 import type { Workspace, WorkspaceOptions } from './workspace.ts';
@@ -66,6 +68,21 @@ export class LiveWorkspace implements Workspace {
       return review ? review.resultsFor(file) : resultsOf(analysis.project, file, analysis.inspect(file));
     } catch (error) {
       return crashResults('references', file, error, analysis.project.config);
+    }
+  }
+
+  /** The advisory findings of a test file that need no diff. With a base, those in the code that the change touched. */
+  checkTests(path: string, base?: Base): Results {
+    const file = this.checkable(path, (candidate) => isSourceFile(candidate) && mayBeTest(candidate));
+    const text = this.read(path) ?? '';
+    if (typeof file !== 'string' || roleOf(file, () => text) !== 'test') return { findings: [], unchecked: [] };
+    const analysis = this.analysis();
+    const change = this.reviewOf(file, base)?.change;
+    try {
+      const observations = change ? faultsWritten(file, change, analysis) : checkTestFile(file, text, analysis);
+      return resultsOf(analysis.project, file, { observations, refusals: [] });
+    } catch (error) {
+      return crashResults('test quality', file, error, analysis.project.config);
     }
   }
 

@@ -5,6 +5,10 @@ export interface CategoryInfo {
   readonly severity: Severity;
   readonly signal: SignalName;
   readonly summary: string;
+  /** Shown, but kept out of the score and the verdict. */
+  readonly advisory?: boolean;
+  /** The config cannot lower it. */
+  readonly fixed?: boolean;
 }
 
 /** The one table of what izri can report. The config schema, SARIF rules and `izri explain` are derived from it. */
@@ -50,6 +54,85 @@ export const CATEGORIES = {
     summary: 'A file has syntax errors, so references in it may have been missed.',
   },
   analyzer_stage_error: { severity: 'info', signal: 'hallucination', summary: "One of izri's own checks crashed." },
+  test_failure: { severity: 'error', signal: 'tests', summary: 'The run has failing tests.', fixed: true },
+  runner_error: { severity: 'error', signal: 'tests', summary: 'The run broke before it gave results.', fixed: true },
+  zero_tests: { severity: 'warn', signal: 'tests', summary: 'A passing run executed no tests.' },
+  evidence_missing: {
+    severity: 'error',
+    signal: 'tests',
+    summary: 'No test evidence came within the grace window.',
+    fixed: true,
+  },
+  test_evidence_untrusted: {
+    severity: 'warn',
+    signal: 'tests',
+    summary: 'The change edits something that could have shaped its green run.',
+  },
+  change_uncovered: {
+    severity: 'error',
+    signal: 'tests',
+    summary: 'No test ran any changed line of a file.',
+    fixed: true,
+  },
+  change_partially_covered: {
+    severity: 'warn',
+    signal: 'tests',
+    summary: 'Tests ran only some of the changed lines of a file.',
+  },
+  low_diff_coverage: { severity: 'warn', signal: 'tests', summary: 'Tests ran under 60% of the added lines.' },
+  file_not_instrumented: {
+    severity: 'info',
+    signal: 'tests',
+    summary: 'The coverage report does not hold a changed file.',
+  },
+  diff_coverage_below: { severity: 'error', signal: 'tests', summary: "Diff coverage is under the project's minimum." },
+  change_lacks_test: {
+    severity: 'warn',
+    signal: 'tests',
+    summary: 'No changed test imports a changed source file.',
+    advisory: true,
+  },
+  assertion_free_test: { severity: 'warn', signal: 'tests', summary: 'A test asserts nothing.', advisory: true },
+  tautological_assertion: { severity: 'warn', signal: 'tests', summary: 'An assertion cannot fail.', advisory: true },
+  test_mocks_subject: {
+    severity: 'warn',
+    signal: 'tests',
+    summary: 'The changed tests use a changed module only as a mock.',
+    advisory: true,
+  },
+  weak_assertion: {
+    severity: 'warn',
+    signal: 'tests',
+    summary: 'A model judges an assertion too weak to catch a regression.',
+    advisory: true,
+  },
+  test_passes_without_change: {
+    severity: 'warn',
+    signal: 'tests',
+    summary: 'Tests that the change wrote also pass without it.',
+    advisory: true,
+  },
+  hunk_undetected: {
+    severity: 'warn',
+    signal: 'tests',
+    summary: 'No test fails when one hunk is reverted.',
+    advisory: true,
+  },
+  change_unverified: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'Every selected test also passes with the change reverted.',
+  },
+  verification_evidence_untrusted: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'The change edits something that could shape the revert check.',
+  },
+  verification_skipped_budget: {
+    severity: 'info',
+    signal: 'hallucination',
+    summary: 'The revert check selected more test files than its budget allows.',
+  },
 } as const satisfies Record<string, CategoryInfo>;
 
 export type Category = keyof typeof CATEGORIES;

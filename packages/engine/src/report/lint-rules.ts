@@ -1,4 +1,4 @@
-import { CATEGORIES, type Category } from './categories.ts';
+import { CATEGORIES, type Category, type CategoryInfo } from './categories.ts';
 
 const ALL: readonly Category[] = [
   'import_unresolved',
@@ -8,10 +8,16 @@ const ALL: readonly Category[] = [
   'package_suspicious',
   'env_undeclared',
   'reference_unparsed_import',
+  'assertion_free_test',
+  'tautological_assertion',
 ];
 
-/** The categories that are lint rules. A linter has no level below a warning, so notes are not recommended. */
+function counts({ severity, advisory }: CategoryInfo): boolean {
+  return severity !== 'info' && !advisory;
+}
+
+/** The categories that are lint rules. A linter has no level below a warning, so notes and advice are not recommended. */
 export const LINT_RULES = {
   all: ALL,
-  recommended: ALL.filter((category) => CATEGORIES[category].severity !== 'info'),
+  recommended: ALL.filter((category) => counts(CATEGORIES[category])),
 } as const;

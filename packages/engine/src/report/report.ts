@@ -1,10 +1,18 @@
 import type { Category, Severity, SignalName } from './categories.ts';
+import type { RevertReport, TestsReport } from './test-reports.ts';
 
 export interface Evidence {
   /** What decided. */
   readonly tool: string;
   /** What it saw. */
   readonly observed: string;
+}
+
+export interface FindingPlace {
+  readonly file: string;
+  readonly line?: number;
+  readonly endLine?: number;
+  readonly message: string;
 }
 
 export interface Finding {
@@ -26,6 +34,10 @@ export interface Finding {
   /** What was probably meant. It can replace `subject`. */
   readonly suggestion?: string;
   readonly evidence: Evidence;
+  /** Every place of a finding that has several, such as uncovered lines. Its own place is the first. */
+  readonly places?: readonly FindingPlace[];
+  /** Set when the finding rests on a model's judgement alone. */
+  readonly fromModel?: true;
   /** Identifies the finding from run to run. It survives moved lines. */
   readonly fingerprint: string;
 }
@@ -60,4 +72,8 @@ export interface Report extends Results {
   readonly verdict: Verdict;
   readonly score: number | null;
   readonly signals: Readonly<Record<SignalName, Signal>>;
+  readonly tests?: TestsReport;
+  readonly revert?: RevertReport;
+  /** What the reader should know of how the change was judged. */
+  readonly notices?: readonly string[];
 }

@@ -13,7 +13,18 @@ export interface Run extends Results {
   /** How many files the checks were started on, and on how many of those they crashed. */
   readonly attempted: number;
   readonly crashed: number;
+  /** Absent when the command does not judge test evidence. */
+  readonly testsSignal?: Signal;
+  readonly tests?: Report['tests'];
+  readonly revert?: Report['revert'];
+  readonly notices?: readonly string[];
 }
+
+export const TESTS_NOT_JUDGED: Signal = {
+  status: 'skipped',
+  score: null,
+  summary: 'Test evidence is judged by izri report.',
+};
 
 export function buildReport(run: Run, config: Config): Report {
   const findings = run.findings.toSorted(
@@ -21,18 +32,22 @@ export function buildReport(run: Run, config: Config): Report {
   );
   const signals: Record<SignalName, Signal> = {
     hallucination: hallucinationSignal(run),
-    tests: { status: 'skipped', score: null, summary: 'izri check does not judge tests.' },
+    tests: run.testsSignal ?? TESTS_NOT_JUDGED,
   };
-  const failed = signals.hallucination.status === 'fail';
+  const { tests, revert, notices = [] } = run;
+  const own = signals.hallucination.status === 'fail' ? 'fail' : verdictOf(findings);
   return {
     schemaVersion: 1,
     base: run.base ?? null,
     head: run.head ?? null,
-    verdict: failed ? 'fail' : verdictOf(findings),
+    verdict: own !== 'fail' && signals.tests.status === 'unknown' ? 'unknown' : own,
     score: weightedScore(signals, config.weights),
     signals,
     findings,
     unchecked: run.unchecked.toSorted(byPlace),
+    ...(tests && { tests }),
+    ...(revert && { revert }),
+    ...(notices.length > 0 && { notices }),
   };
 }
 
@@ -50,18 +65,34 @@ export function countBySeverity(findings: readonly Finding[]): string {
     .join(', ');
 }
 
-function hallucinationSignal({ findings, attempted, crashed }: Run): Signal {
-  if (attempted === 0) return { status: 'skipped', score: null, summary: 'No source file or package.json to check.' };
-  if (crashed === attempted) return { status: 'fail', score: 0, summary: 'Every check crashed, so nothing is known.' };
+function hallucinationSignal(run: Run): Signal {
+  const { attempted, crashed, revert } = run;
+  const findings = run.findings.filter(({ signal }) => signal === 'hallucination');
+  const withRevert = (summary: string): string => (revert ? `${summary} ${revert.summary}` : summary);
+  if (attempted === 0 && findings.length === 0 && revert?.outcome !== 'supported')
+    return { status: 'skipped', score: null, summary: withRevert('No source file or package.json to check.') };
+  if (attempted > 0 && crashed === attempted)
+    return { status: 'fail', score: 0, summary: withRevert('Every check crashed, so nothing is known.') };
   const penalty = findings.reduce((sum, { severity, advisory }) => sum + (advisory ? 0 : PENALTY[severity]), 0);
+  const found = countBySeverity(findings);
+  const files = plural(attempted, 'file');
   return {
     status: verdictOf(findings),
     score: Math.max(0, 100 - penalty),
-    summary: `${countBySeverity(findings) || 'No invented references'} in ${plural(attempted, 'file')}${findings.length > 0 ? ' checked' : ''}.`,
+    summary: withRevert(found ? `${found} in ${files} checked.` : `No invented references in ${files}.`),
   };
 }
 
-function verdictOf(findings: readonly Finding[]): Verdict {
+/** A whole percentage that is 100 or 0 only when it is exactly that. */
+export function percentOf(part: number, whole: number): number {
+  return part === 0 || part === whole
+    ? part === 0
+      ? 0
+      : 100
+    : Math.min(Math.max(Math.round((100 * part) / whole), 1), 99);
+}
+
+export function verdictOf(findings: readonly Finding[]): Verdict {
   if (findings.some(({ blocking }) => blocking)) return 'fail';
   return reachesSeverity(findings, 'warn') ? 'warn' : 'pass';
 }

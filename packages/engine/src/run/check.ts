@@ -4,7 +4,7 @@ import { isManifest, isSourceFile } from '../common/paths.ts';
 import { readConfig } from '../config/config.ts';
 import { isOffline, Registry } from '../registry/registry.ts';
 import type { Report } from '../report/report.ts';
-import { buildReport } from '../report/score.ts';
+import { buildReport, type Run } from '../report/score.ts';
 import { type Change, readChange, readRevision, type Revision } from '../tree/change.ts';
 import { folderTree } from '../tree/disk.ts';
 import { Analysis } from './analysis.ts';
@@ -46,24 +46,40 @@ export interface CheckResult {
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   const env = options.env ?? process.env;
   const location = locate(options.cwd ?? process.cwd());
-  const registry = new Registry({ root: location.root, env, offline: isOffline(options.offline, env) });
   const { revision, change } = readSubject(location, options, env);
-  const { tree } = revision;
-  const config = readConfig(tree);
-  const analysis = new Analysis(tree, config);
+  const config = readConfig(revision.tree);
+  const analysis = new Analysis(revision.tree, config);
+  const run = await checkReferences({ location, revision, change, analysis }, options);
+  return { report: buildReport(run, config), root: location.root, readFile: (path) => revision.tree.read(path) };
+}
+
+/** What is being judged. Without a change, that is every line. */
+export interface Subject {
+  readonly location: Location;
+  readonly revision: Revision;
+  readonly change: Change | undefined;
+  readonly analysis: Analysis;
+}
+
+export async function checkReferences(
+  { location, revision, change, analysis }: Subject,
+  { paths = [], offline, env = process.env, onProgress }: CheckOptions,
+): Promise<Run> {
+  const { tree, config } = analysis.project;
+  const registry = new Registry({ root: location.root, env, offline: isOffline(offline, env) });
   const stages = new Stages(analysis, change && new ChangeReview(change, analysis));
 
-  const selection = new Selection(tree, config, namedPaths(location, options.paths ?? [], tree, change));
+  const selection = new Selection(tree, config, namedPaths(location, paths, tree, change));
   const changed = selection.from(change ? [...change.touched.keys()] : tree.files());
   tree.prefetch(changed);
   // The look-ups come first and alone, because parsing would hold up their answers and eat their deadline.
   await stages.checkManifests(changed.filter(isManifest), registry);
-  await stages.checkSources(changed.filter(isSourceFile), options.onProgress);
+  await stages.checkSources(changed.filter(isSourceFile), onProgress);
   const skipped = selection.skipped();
   await stages.checkUntouchedSources((files) => selection.from(files));
 
   const { findings, unchecked, attempted, crashed } = stages;
-  const run = {
+  return {
     findings,
     unchecked: [...unchecked, ...skipped],
     attempted,
@@ -71,7 +87,6 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
     base: change?.baseCommit,
     head: revision.commit,
   };
-  return { report: buildReport(run, config), root: location.root, readFile: (path) => tree.read(path) };
 }
 
 function readSubject(

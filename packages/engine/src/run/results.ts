@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
 import { identityOf, type Observation, type Outcome } from '../checks/observation.ts';
 import { describeError } from '../common/errors.ts';
 import { LineMap } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
 import type { Project } from '../project/project.ts';
-import { CATEGORIES } from '../report/categories.ts';
+import { graded } from '../report/finding.ts';
 import type { Finding, Results } from '../report/report.ts';
 import { isIgnoredByComment } from './ignore-comments.ts';
 
@@ -62,30 +61,9 @@ export function crashResults(stage: string, file: string | undefined, error: unk
   return { findings: findingOf(observation, file ? { file } : {}, 0, config), unchecked: [] };
 }
 
-/** Empty when the category is turned off. */
 function findingOf(observation: Observation, place: Place, occurrence: number, config: Config): Finding[] {
-  const { category, message, subject, suggestion, evidence } = observation;
-  const severity = config.rules[category] ?? CATEGORIES[category].severity;
-  if (severity === 'off') return [];
-  const fingerprint = createHash('sha256')
-    .update(`${place.file ?? ''}\0${identityOf(observation)}\0${occurrence}`)
-    .digest('hex')
-    .slice(0, 20);
-  const { signal } = CATEGORIES[category];
-  const repair = suggestion === undefined ? {} : { suggestion };
-  return [
-    {
-      category,
-      severity,
-      signal,
-      blocking: severity === 'error',
-      advisory: false,
-      message,
-      ...place,
-      subject,
-      ...repair,
-      evidence,
-      fingerprint,
-    },
-  ];
+  const { category, message, subject, suggestion, evidence, fromModel } = observation;
+  const extras = { ...(suggestion === undefined ? {} : { suggestion }), ...(fromModel && { fromModel }) };
+  const identity = `${identityOf(observation)}\0${occurrence}`;
+  return graded({ category, message, ...place, subject, ...extras, evidence }, config, { identity });
 }

@@ -35,11 +35,34 @@ export function nodeAt(root: Node, offset: number): Node {
   }
 }
 
+/** Visits every node in source order, parents first. The children of a node for which `visit` gives false are passed over. */
+export function walk(root: Node, visit: (node: Node, ancestors: Ancestors) => unknown): void {
+  const ancestors: Node[] = [];
+  const pending = [{ node: root, depth: 0 }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { node, depth } = next;
+    ancestors.length = depth;
+    if (visit(node, ancestors) === false) continue;
+    ancestors.push(node);
+    for (const child of childrenOf(node).sort((a, b) => b.start - a.start))
+      pending.push({ node: child, depth: depth + 1 });
+  }
+}
+
+/** Whether a node exists only for the type checker. */
+export function isTypeOnly(node: Node): boolean {
+  if ('declare' in node && node.declare) return true;
+  if (('importKind' in node && node.importKind === 'type') || ('exportKind' in node && node.exportKind === 'type'))
+    return true;
+  const hasValue = /^TS(Enum|Module|ExportAssignment|ImportEquals|ExternalModule|ParameterProperty|Instantiation)/;
+  return node.type.startsWith('TS') && !isWrapper(node) && !hasValue.test(node.type);
+}
+
 function childrenOf(node: Node): Node[] {
   return (Object.values(node) as unknown[]).flat().filter(isNode);
 }
 
-function isNode(value: unknown): value is Node {
+export function isNode(value: unknown): value is Node {
   return typeof value === 'object' && value !== null && 'type' in value && 'start' in value;
 }
 

@@ -1,17 +1,21 @@
 import { plural } from '../../common/text.ts';
-import type { Finding, Report, Unchecked } from '../report.ts';
+import type { Finding, Report } from '../report.ts';
 import { printable } from './printable.ts';
-import { summarize } from './summary.ts';
+import { qualifierOf, summarize } from './summary.ts';
 
 /** GitHub takes 65,536 characters in a comment, and this leaves room for the rest. */
 const MAX_TABLE_LENGTH = 28_000;
 
 export function formatMarkdown(report: Report): string {
   const { findings, unchecked, verdict } = report;
-  const parts = [`## izri: ${verdict}`, summarize(report)];
+  const parts = [
+    `## izri: ${verdict}`,
+    text(summarize(report)),
+    ...(report.notices ?? []).map((one) => `> ${text(one)}`),
+  ];
   if (findings.length > 0) {
     const rows = findings.map((one) => [
-      one.severity,
+      one.severity + qualifierOf(one),
       `\`${one.category}\``,
       text(placeOf(one)),
       text(one.message),
@@ -19,25 +23,40 @@ export function formatMarkdown(report: Report): string {
     ]);
     parts.push(table(['Severity', 'Category', 'Place', 'Finding', 'Evidence'], rows));
   }
-  if (unchecked.length > 0) {
-    const rows = unchecked.map((one) => [placeOf(one), one.subject, one.reason].map(text));
-    parts.push(
-      `<details><summary>${plural(unchecked.length, 'unchecked item')}</summary>`,
-      table(['Place', 'Subject', 'Reason'], rows),
-      '</details>',
-    );
-  }
+  const failures = (report.tests?.failures ?? []).map(({ file = '', name, message }) => [file, name, message]);
+  const reverted = (report.revert?.tests ?? [])
+    .filter(({ result, written }) => written || result !== 'undetected')
+    .map((one) => [one.result, placeOf(one), one.name, one.detail ?? '']);
+  parts.push(
+    ...foldedTable('failed test', ['File', 'Test', 'Failure'], failures),
+    ...foldedTable('revert result', ['Result', 'Place', 'Test', 'Detail'], reverted),
+    ...foldedTable(
+      'unchecked item',
+      ['Place', 'Subject', 'Reason'],
+      unchecked.map((one) => [placeOf(one), one.subject, one.reason]),
+    ),
+  );
   return `${parts.join('\n\n')}\n`;
 }
 
-function placeOf({ file = '', line }: Finding | Unchecked): string {
+function foldedTable(noun: string, headings: string[], rows: string[][]): string[] {
+  if (rows.length === 0) return [];
+  const escaped = rows.map((cells) => cells.map(text));
+  return [
+    `<details><summary>${plural(rows.length, noun)}</summary>`,
+    table(headings, escaped, MAX_TABLE_LENGTH / 3),
+    '</details>',
+  ];
+}
+
+function placeOf({ file = '', line }: Pick<Finding, 'file' | 'line'>): string {
   return line === undefined ? file : `${file}:${line}`;
 }
 
-function table(headings: string[], rows: string[][]): string {
+function table(headings: string[], rows: string[][], maxLength = MAX_TABLE_LENGTH): string {
   const lines = [headings, headings.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
   let length = 0;
-  const fitting = lines.filter((line) => (length += line.length + 1) <= MAX_TABLE_LENGTH);
+  const fitting = lines.filter((line) => (length += line.length + 1) <= maxLength);
   const more = lines.length - fitting.length;
   return (
     fitting.join('\n') + (more > 0 ? `\n\n${plural(more, 'more row')} did not fit. The JSON report has them all.` : '')

@@ -1,10 +1,10 @@
 import { VERSION } from '../../common/version.ts';
 import { CATEGORIES, CATEGORY_NAMES, type Severity } from '../categories.ts';
-import type { Finding, Report, Unchecked } from '../report.ts';
+import type { Finding, FindingPlace, Report, Unchecked } from '../report.ts';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warn: 'warning', info: 'note' };
 
-export function formatSarif({ findings, unchecked, verdict, score }: Report): string {
+export function formatSarif({ findings, unchecked, verdict, score, signals, notices }: Report): string {
   const rules = CATEGORY_NAMES.map((id) => {
     const { summary, severity } = CATEGORIES[id];
     return {
@@ -24,25 +24,28 @@ export function formatSarif({ findings, unchecked, verdict, score }: Report): st
     columnKind: 'utf16CodeUnits',
     invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
     results: findings.map(resultOf),
-    properties: { verdict, score },
+    properties: { verdict, score, signals, notices },
   };
   return `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }, null, 2)}\n`;
 }
 
 function resultOf(finding: Finding): object {
-  const { category, severity, message, evidence, subject, fingerprint } = finding;
+  const { category, severity, message, evidence, subject, fingerprint, places, advisory, fromModel } = finding;
   return {
     ruleId: category,
     ruleIndex: CATEGORY_NAMES.indexOf(category),
     level: LEVELS[severity],
     message: { text: messageText(`${message} Evidence: ${evidence.observed}.`) },
     locations: locationsOf(finding),
+    relatedLocations: places?.flatMap((place, id) =>
+      locationsOf(place).map((location) => ({ id, ...location, message: { text: messageText(place.message) } })),
+    ),
     partialFingerprints: { 'izri/v1': fingerprint },
-    properties: { subject, evidence },
+    properties: { subject, evidence, advisory, fromModel },
   };
 }
 
-function locationsOf(item: Finding | Unchecked): object[] {
+function locationsOf(item: Finding | FindingPlace | Unchecked): object[] {
   const { file, line, column, endLine, endColumn }: Partial<Finding> = item;
   if (file === undefined) return [];
   const artifactLocation = { uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' };

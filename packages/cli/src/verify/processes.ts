@@ -1,0 +1,123 @@
+import { spawn, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+
+/** Every process of a run inherits this variable, which finds it even after it has left its group. */
+export const RUN_MARKER = 'IZRI_VERIFY_RUN';
+
+const MAX_OUTPUT = 16_000;
+/** How long a finished command's output is awaited, should something that it started hold the pipe open. */
+const OUTPUT_GRACE_MS = 200;
+
+export interface Command {
+  /** A program and its arguments, or a line for the shell. */
+  readonly argv: readonly string[] | string;
+  readonly cwd: string;
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+export interface Finished {
+  /** Null when it was killed. */
+  readonly code: number | null;
+  /** The start and the end of what it wrote. */
+  readonly output: string;
+}
+
+/** Starts the project's commands, and sees to it that none outlives the run. */
+export class Processes {
+  private readonly running = new Set<number>();
+
+  constructor(
+    private readonly marker: string,
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly deadline: number,
+  ) {}
+
+  hasTime(): boolean {
+    return Date.now() < this.deadline;
+  }
+
+  run({ argv, cwd, env }: Command): Promise<Finished> {
+    if (!this.hasTime()) return Promise.resolve({ code: null, output: 'the time limit has passed' });
+    const [program = '', ...args] = typeof argv === 'string' ? [argv] : argv;
+    const child = spawn(program, args, {
+      cwd,
+      env: { ...this.env, ...env, PWD: cwd, [RUN_MARKER]: this.marker },
+      shell: typeof argv === 'string',
+      stdio: ['ignore', 'pipe', 'pipe'],
+      // Its own group, so that what it starts can be ended with it.
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
+    const { pid } = child;
+    if (pid !== undefined) this.running.add(pid);
+
+    let output = '';
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding('utf8').on('data', (text: string) => {
+        output += text;
+        if (output.length > 2 * MAX_OUTPUT) output = `${output.slice(0, MAX_OUTPUT / 2)}\n${output.slice(-MAX_OUTPUT)}`;
+      });
+    }
+    return new Promise((resolve) => {
+      const end = (): void => {
+        if (pid !== undefined && this.running.delete(pid)) endTree(pid);
+      };
+      // A timer cannot wait longer than about 24 days.
+      const limit = setTimeout(end, Math.min(this.deadline - Date.now(), 2 ** 31 - 1));
+      const finish = (code: number | null): void => {
+        clearTimeout(limit);
+        resolve({ code, output: this.hasTime() ? output : 'the time limit has passed' });
+      };
+      child.on('error', (error) => {
+        output = error.message;
+        finish(null);
+      });
+      child.on('exit', (code) => {
+        if (process.platform === 'win32') this.running.delete(pid ?? 0);
+        end();
+        setTimeout(finish, OUTPUT_GRACE_MS, code).unref();
+      });
+      child.on('close', finish);
+    });
+  }
+
+  endAll(): void {
+    for (const pid of this.running) endTree(pid);
+    this.running.clear();
+    endMarked(this.marker);
+  }
+}
+
+function endTree(pid: number): void {
+  if (process.platform === 'win32') spawnSync('taskkill', ['/PID', String(pid), '/T', '/F'], { windowsHide: true });
+  else kill(-pid);
+}
+
+/** Ends the processes that carry a run's marker. Windows does not show another process's environment. */
+export function endMarked(marker: string): void {
+  const entry = `${RUN_MARKER}=${marker}`;
+  if (process.platform === 'linux') {
+    for (const pid of fs.readdirSync('/proc').filter((name) => /^\d+$/.test(name)))
+      if (environmentOf(pid).includes(entry)) kill(Number(pid));
+  } else if (process.platform === 'darwin') {
+    const { stdout } = spawnSync('ps', ['-xEww', '-o', 'pid=,command='], { encoding: 'utf8', maxBuffer: Infinity });
+    for (const line of stdout.split('\n')) if (line.includes(entry)) kill(parseInt(line));
+  }
+}
+
+function environmentOf(pid: string): string {
+  try {
+    return fs.readFileSync(`/proc/${pid}/environ`, 'latin1');
+  } catch {
+    // It has ended, or is someone else's.
+    return '';
+  }
+}
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has ended by itself.
+  }
+}

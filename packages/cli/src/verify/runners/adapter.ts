@@ -1,0 +1,108 @@
+import fs from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import type { CaseResult, RunResult } from '@izri/engine/evidence';
+import { asRecord, asString } from '@izri/engine/internal';
+import type { Command, Finished } from '../processes.ts';
+
+export interface RunContext {
+  /** The worktree. */
+  readonly root: string;
+  readonly isProbe: boolean;
+  readonly run: (command: Command) => Promise<Finished>;
+  readonly newReportPath: () => string;
+}
+
+/** Test files that one runner runs together, and how the project's own test script starts it. */
+export interface Batch {
+  /** From the root, as `folder` is. */
+  readonly files: readonly string[];
+  readonly folder: string;
+  readonly flags: readonly string[];
+  readonly nodeFlags: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+}
+
+export type Adapter = (batch: Batch, context: RunContext) => Promise<RunResult>;
+
+export function failureOf(files: readonly string[], reason: string): RunResult {
+  return { cases: [], errors: new Map(files.map((file) => [file, reason])) };
+}
+
+export function mergeResults(results: readonly RunResult[]): RunResult {
+  return {
+    cases: results.flatMap(({ cases }) => cases),
+    errors: new Map(results.flatMap(({ errors }) => [...errors])),
+  };
+}
+
+/** Starts the runner's own script, since a launcher in .bin may point back into the repository. */
+export async function startRunner(
+  [packageName, binary]: readonly [string, string],
+  args: readonly string[],
+  { folder, nodeFlags, env }: Batch,
+  { root, run }: RunContext,
+): Promise<Finished> {
+  const cwd = join(root, folder);
+  for (let current = cwd; current.startsWith(root); current = dirname(current)) {
+    const home = join(current, 'node_modules', packageName);
+    const { bin } = readJson(join(home, 'package.json')) ?? {};
+    const script = asString(bin) ?? asString(asRecord(bin)[binary]);
+    if (script) return run({ argv: [process.execPath, ...nodeFlags, join(home, script), ...args], cwd, env });
+  }
+  return { code: 1, output: `${packageName} is not installed. Install the project's dependencies first.` };
+}
+
+export function readJson(path: string): Record<string, unknown> | undefined {
+  try {
+    return asRecord(JSON.parse(fs.readFileSync(path, 'utf8')));
+  } catch {
+    return undefined;
+  }
+}
+
+export function recordsIn(value: unknown): Record<string, unknown>[] {
+  return Array.isArray(value) ? value.map(asRecord) : [];
+}
+
+/** A path in a runner's report, from the root. */
+export function fileAt(path: unknown, from: string, { root }: RunContext): string {
+  return relative(root, resolve(root, from, asString(path) ?? ''))
+    .split(sep)
+    .join('/');
+}
+
+/** Keeps the cases of the batch's files, and holds the report against the exit code, which it must explain. */
+export function settle(
+  { files }: Pick<Batch, 'files'>,
+  cases: readonly CaseResult[],
+  errors: ReadonlyMap<string, string>,
+  finished: Finished,
+): RunResult {
+  // Some runners match files by substring, or add those of their config.
+  const own = cases.filter(({ file }) => file === undefined || files.includes(file));
+  const ownErrors = new Map([...errors].filter(([file]) => files.includes(file)));
+  const isExplained = errors.size > 0 || cases.some(({ status }) => status === 'failed' || status === 'unfinished');
+  if (finished.code !== 0 && !isExplained) return { ...failureOf(files, summaryOfOutput(finished)), cases: own };
+  if (own.length === 0 && ownErrors.size === 0) return failureOf(files, 'the runner reported no test');
+  return { cases: own, errors: ownErrors };
+}
+
+/** Where one file that does not load stops all the others, each is run by itself. */
+export async function eachAloneIfBroken(adapter: Adapter, batch: Batch, context: RunContext): Promise<RunResult> {
+  const together = await adapter(batch, context);
+  if (together.cases.length > 0 || batch.files.length === 1 || context.isProbe) return together;
+  const results: RunResult[] = [];
+  for (const file of batch.files) results.push(await adapter({ ...batch, files: [file] }, context));
+  return mergeResults(results);
+}
+
+/** The line of a command's output that most likely says what went wrong. */
+export function summaryOfOutput({ code, output }: Finished): string {
+  const lines = stripVTControlCharacters(output)
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const cause = lines.find((line) => /\w*Error(?: \[\w+\])?: |\berror TS\d/.test(line)) ?? lines.at(-1);
+  return cause ?? (code === null ? 'the runner was killed' : `the runner exited with ${code} and wrote no report`);
+}

@@ -1,0 +1,93 @@
+// vitest writes its JSON report in jest's form.
+import { join } from 'node:path';
+import type { CaseResult, RunResult } from '@izri/engine/evidence';
+import { asRecord, asString, asStrings } from '@izri/engine/internal';
+import type { Finished } from '../processes.ts';
+import {
+  type Adapter,
+  type Batch,
+  failureOf,
+  fileAt,
+  readJson,
+  recordsIn,
+  type RunContext,
+  settle,
+  startRunner,
+  summaryOfOutput,
+} from './adapter.ts';
+
+export const runVitest: Adapter = async (batch, context) => {
+  const report = context.newReportPath();
+  const files = batch.files.map((file) => join(context.root, file));
+  const flags = [
+    '--reporter=json',
+    `--outputFile.json=${report}`,
+    '--coverage.enabled=false',
+    '--bail=0',
+    '--includeTaskLocation',
+  ];
+  const finished = await startRunner(['vitest', 'vitest'], ['run', ...files, ...batch.flags, ...flags], batch, context);
+  // A test that vitest's dying worker never reached is "pending".
+  return readReport(report, finished, batch, context, 'unfinished');
+};
+
+export const runJest: Adapter = async (batch, context) => {
+  const report = context.newReportPath();
+  const files = batch.files.map((file) => join(context.root, file));
+  const flags = [
+    '--ci',
+    '--json',
+    `--outputFile=${report}`,
+    '--testLocationInResults',
+    '--coverage=false',
+    '--bail=0',
+    '--forceExit',
+  ];
+  const args = [
+    ...batch.flags,
+    ...flags,
+    '--watchman=false',
+    `--cacheDirectory=${join(context.root, '..', '.jest-cache')}`,
+    '--runTestsByPath',
+    ...files,
+  ];
+  return readReport(report, await startRunner(['jest', 'jest'], args, batch, context), batch, context, 'skipped');
+};
+
+function readReport(
+  path: string,
+  finished: Finished,
+  batch: Batch,
+  context: RunContext,
+  pending: CaseResult['status'],
+): RunResult {
+  const report = readJson(path);
+  if (!report) return failureOf(batch.files, summaryOfOutput(finished));
+  const errors = new Map<string, string>();
+  const cases = recordsIn(report.testResults).flatMap(({ name, status, message, assertionResults }) => {
+    const file = fileAt(name, batch.folder, context);
+    const own = recordsIn(assertionResults).map((result) => caseOf(file, result, pending));
+    if (status === 'failed' && !own.some((one) => one.status === 'failed')) {
+      const cause = asString(message)
+        ?.replace(/^\s*● Test suite failed to run/, '')
+        .trim();
+      errors.set(file, cause === undefined || cause === '' ? 'a hook or a suite failed' : cause);
+    }
+    return own;
+  });
+  return settle(batch, cases, errors, finished);
+}
+
+function caseOf(file: string, result: Record<string, unknown>, pending: CaseResult['status']): CaseResult {
+  const title = asString(result.title) ?? '';
+  const { status } = result;
+  const { line } = asRecord(result.location);
+  return {
+    file,
+    name: [...asStrings(result.ancestorTitles).filter(Boolean), title].join(' > '),
+    title,
+    line: typeof line === 'number' ? line : undefined,
+    status: status === 'passed' || status === 'failed' ? status : status === 'pending' ? pending : 'skipped',
+    message: status === 'failed' ? asStrings(result.failureMessages)[0] : undefined,
+  };
+}

@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import type { CaseResult } from '@izri/engine/evidence';
+import { asRecord, asString, escapeRegExp } from '@izri/engine/internal';
+import {
+  type Adapter,
+  eachAloneIfBroken,
+  failureOf,
+  fileAt,
+  readJson,
+  recordsIn,
+  settle,
+  startRunner,
+  summaryOfOutput,
+} from './adapter.ts';
+
+const STATUSES: Readonly<Record<string, CaseResult['status'] | undefined>> = {
+  expected: 'passed',
+  flaky: 'passed',
+  unexpected: 'failed',
+};
+const WORKER_DIED = /worker process exited unexpectedly/i;
+
+export const runPlaywright: Adapter = (batch, context) => eachAloneIfBroken(runTogether, batch, context);
+
+const runTogether: Adapter = async (batch, context) => {
+  const path = context.newReportPath();
+  // Its arguments are patterns, which it holds against paths with forward slashes.
+  const patterns = batch.files.map((file) => `${escapeRegExp(join(context.root, file).replaceAll('\\', '/'))}$`);
+  const env = { ...batch.env, PLAYWRIGHT_JSON_OUTPUT_FILE: path, PLAYWRIGHT_JSON_OUTPUT_NAME: path };
+  const args = ['test', ...patterns, ...batch.flags, '--reporter=json', '--max-failures=0'];
+  const finished = await startRunner(['@playwright/test', 'playwright'], args, { ...batch, env }, context);
+  const report = readJson(path);
+  if (!report) return failureOf(batch.files, summaryOfOutput(finished));
+
+  const testFolder = asString(asRecord(report.config).rootDir) ?? batch.folder;
+  const cases = recordsIn(report.suites).flatMap((suite) =>
+    casesIn(suite, [], fileAt(suite.file, testFolder, context)),
+  );
+  const [error] = recordsIn(report.errors);
+  return settle(
+    batch,
+    cases,
+    error ? failureOf(batch.files, asString(error.message) ?? 'it did not load').errors : new Map(),
+    finished,
+  );
+};
+
+function casesIn(suite: Record<string, unknown>, titles: readonly string[], file: string): CaseResult[] {
+  const own = recordsIn(suite.specs).flatMap((spec) =>
+    recordsIn(spec.tests).map(({ status, projectName, results }): CaseResult => {
+      const title = asString(spec.title) ?? '';
+      const project = asString(projectName);
+      const message =
+        status === 'unexpected' ? asString(asRecord(recordsIn(results).at(-1)?.error).message) : undefined;
+      return {
+        file,
+        name: [...(project ? [`[${project}]`] : []), ...titles, title].join(' > '),
+        title,
+        line: Number(spec.line),
+        status: WORKER_DIED.test(message ?? '') ? 'unfinished' : (STATUSES[String(status)] ?? 'skipped'),
+        message,
+      };
+    }),
+  );
+  return [
+    ...own,
+    ...recordsIn(suite.suites).flatMap((inner) => casesIn(inner, [...titles, asString(inner.title) ?? ''], file)),
+  ];
+}

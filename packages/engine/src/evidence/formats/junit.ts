@@ -1,0 +1,91 @@
+import { excerptOf } from '../../common/text.ts';
+import { BadReport, detached, readInChunks, xmlReader } from './read-text.ts';
+
+export interface JunitCase {
+  /** The enclosing suites or class, and then the test's own title. */
+  readonly titles: readonly string[];
+  /** What the report says, which may be a path on another machine or no path at all. */
+  readonly file: string | undefined;
+  status: 'passed' | 'failed' | 'errored' | 'skipped';
+  message: string;
+}
+
+export interface JunitReport {
+  readonly digest: string;
+  /** Failures that belong to a suite and to none of its cases. */
+  readonly suiteErrors: string[];
+}
+
+const MAX_MESSAGE_LENGTH = 2000;
+const PRECEDENCE = ['passed', 'skipped', 'failed', 'errored'];
+const RESULTS: Readonly<Record<string, JunitCase['status'] | undefined>> = {
+  error: 'errored',
+  failure: 'failed',
+  skipped: 'skipped',
+};
+const FILE_NAME = /^\S+\.([cm]?[jt]sx?|py|rb|php)$/;
+
+/** Reads a JUnit report case by case. Its headers are not read, since runners get them wrong. Throws a `BadReport`. */
+export function readJunit(path: string, take: (testCase: JunitCase) => void): JunitReport {
+  const suites: Record<string, string | undefined>[] = [];
+  const suiteErrors: string[] = [];
+  let current: JunitCase | undefined;
+  let isTodo = false;
+  let inFailure = false;
+
+  const reader = xmlReader({
+    open({ name, attributes }, parents) {
+      if (parents.length === 0 && !/^test(suites?|case)$/.test(name))
+        throw new BadReport(`is not a JUnit report: its root is <${name}>`);
+      if (name === 'testsuite') suites.push(attributes);
+      if (name === 'testcase') [current, isTodo] = [caseOf(attributes, suites), false];
+      const result = Object.hasOwn(RESULTS, name) ? RESULTS[name] : undefined;
+      if (!result) return;
+      if (current && parents.at(-1) === 'testcase') {
+        isTodo ||= result === 'skipped' && attributes.type === 'todo';
+        inFailure = result !== 'skipped';
+        if (PRECEDENCE.indexOf(result) > PRECEDENCE.indexOf(current.status)) current.status = result;
+        // The element's text is used only where there is no message, since it may quote neighbouring source.
+        if (inFailure) current.message ||= attributes.message ?? '';
+        inFailure &&= current.message === '';
+      } else if (result !== 'skipped' && parents.at(-1)?.startsWith('testsuite')) {
+        suiteErrors.push(excerptOf(`${suites.at(-1)?.name ?? 'a suite'}: ${attributes.message ?? name}`));
+      }
+    },
+    close(name) {
+      inFailure = false;
+      if (name === 'testsuite') suites.pop();
+      if (name !== 'testcase' || !current) return;
+      // node:test runs a to-do, and its failure fails nothing.
+      take({ ...current, status: isTodo ? 'skipped' : current.status, message: detached(current.message) });
+      current = undefined;
+    },
+    text(text) {
+      if (current && inFailure) current.message = (current.message + text).slice(0, MAX_MESSAGE_LENGTH);
+    },
+  });
+  const digest = readInChunks(path, reader.write.bind(reader));
+  reader.end();
+  return { digest, suiteErrors };
+}
+
+function caseOf(
+  { name = '(no name)', classname, file, status = '' }: Record<string, string | undefined>,
+  suites: readonly Record<string, string | undefined>[],
+): JunitCase {
+  // node:test calls every class "test", and escapes quotes twice.
+  const isNodeTest = classname === 'test';
+  const titles = isNodeTest
+    ? [...suites.map((suite) => suite.name ?? ''), name].map((title) => title.replaceAll('&quot;', '"'))
+    : [classname ?? suites.at(-1)?.name ?? '', name];
+  const named = [classname, suites.at(-1)?.name, name].find((text) => FILE_NAME.test(text ?? ''));
+  const path = file ?? suites.findLast((suite) => suite.file)?.file ?? named;
+  const isOwn = (title: string, index: number): boolean =>
+    index === titles.length - 1 || (title !== path && !name.startsWith(title));
+  return {
+    titles: titles.filter(isOwn),
+    file: path,
+    status: /^(disabled|notrun|skipped)$/i.test(status) ? 'skipped' : 'passed',
+    message: '',
+  };
+}

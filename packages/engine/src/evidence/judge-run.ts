@@ -1,0 +1,98 @@
+import { listOf, plural } from '../common/text.ts';
+import type { Config } from '../config/config.ts';
+import { graded } from '../report/finding.ts';
+import type { Finding, Signal } from '../report/report.ts';
+import { percentOf, verdictOf } from '../report/score.ts';
+import type { TestsReport } from '../report/test-reports.ts';
+import type { TestRun } from './test-run.ts';
+
+/** The pass and fail rules. A shard that is red counts at once, whichever others are still to come. */
+export function judgeRun({ report, parts }: TestRun, config: Config): Finding[] {
+  const findings: Finding[] = [];
+  const { counts, failures, status } = report;
+  const failed = counts.failed + counts.errored;
+  if (failed > 0) {
+    const names = failures.map(({ name }) => `'${name}'`);
+    const places = failures.flatMap(({ file, name, message }) =>
+      file ? { file, message: `${name} failed: ${message}` } : [],
+    );
+    const observed = listOf(
+      failures.map(({ name, message }) => (message ? `${name}: ${message}` : `${name} failed`)),
+      3,
+    );
+    findings.push(
+      ...graded(
+        {
+          category: 'test_failure',
+          message: `${plural(failed, 'test')} failed: ${listOf(names, 10)}.`,
+          ...(places[0] && { file: places[0].file, places }),
+          subject: 'tests',
+          evidence: { tool: 'junit', observed },
+        },
+        config,
+      ),
+    );
+  }
+
+  const problems = parts.flatMap(({ problems, shard }) =>
+    problems.map((problem) => (shard.total > 1 ? `shard ${shard.index}: ${problem}` : problem)),
+  );
+  if (problems.length > 0) {
+    const message = `The test run is broken: ${listOf(problems, 3)}.`;
+    const evidence = { tool: 'izri-upload', observed: listOf(problems) };
+    findings.push(...graded({ category: 'runner_error', message, subject: 'tests', evidence }, config));
+  }
+
+  if (status === 'PASSED' && counts.passed === 0) {
+    const evidence = {
+      tool: 'junit',
+      observed: `the reports hold ${plural(counts.skipped, 'skipped case')} and no other`,
+    };
+    const message = 'The run passed without executing a test. If that is meant, upload with --skipped.';
+    findings.push(
+      ...graded({ category: 'zero_tests', message, subject: 'tests', evidence }, config, {
+        blocks: config.block.zeroTests,
+      }),
+    );
+  }
+  return findings;
+}
+
+/** `findings` are those of the tests signal. */
+export function testsSignal(run: TestRun, report: TestsReport, findings: readonly Finding[]): Signal {
+  const { status, counts, diffCoverage } = report;
+  const verdict = verdictOf(findings);
+  const summary = [describeStatus(run), describeCoverage(run, report), describeReruns(report)]
+    .filter(Boolean)
+    .join(' ');
+  if (status === 'PENDING') return { status: verdict === 'fail' ? 'fail' : 'unknown', score: null, summary };
+  if (status === 'SKIPPED' && verdict === 'pass') return { status: 'skipped', score: null, summary };
+  const executed = counts.passed + counts.failed + counts.errored;
+  const passRate = status === 'ERROR' ? 0 : executed > 0 ? percentOf(counts.passed, executed) : null;
+  return { status: verdict, score: passRate === null ? null : Math.min(passRate, diffCoverage ?? 100), summary };
+}
+
+function describeStatus({ report: { status, counts, shards }, parts }: TestRun): string {
+  if (status === 'SKIPPED') return `Tests were skipped on purpose: ${parts[0]?.skippedBecause ?? ''}.`;
+  if (status === 'PENDING')
+    return `Tests PENDING: waiting for shard ${listOf(shards?.missing.map(String) ?? [])} of ${shards?.total ?? 0}.`;
+  const tally = Object.entries(counts).flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []));
+  return `Tests ${status}: ${tally.join(', ') || 'no cases'}.`;
+}
+
+function describeCoverage(run: TestRun, { coverage, diffCoverage }: TestsReport): string | undefined {
+  if (diffCoverage !== null) return `Diff coverage ${diffCoverage}%.`;
+  return coverage?.filesInRepository === 0 ? `Coverage was not measured: ${whyNoPathMatches(run)}.` : undefined;
+}
+
+export function whyNoPathMatches({ parts }: TestRun): string {
+  const example = parts.map(({ coverage }) => coverage?.strayPath).find(Boolean);
+  return example
+    ? `no path in the coverage report is in this repository (one is ${example})`
+    : 'the coverage report lists no file';
+}
+
+function describeReruns({ earlierAttempts }: TestsReport): string | undefined {
+  if (earlierAttempts.length === 0) return undefined;
+  return `This rerun replaces ${plural(earlierAttempts.length, 'earlier attempt')} (${listOf(earlierAttempts)}).`;
+}

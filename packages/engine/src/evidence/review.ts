@@ -1,0 +1,93 @@
+import { IzriError } from '../common/errors.ts';
+import { type Config, readConfig, withDefaults } from '../config/config.ts';
+import { CONFIG_PATH } from '../config/schema.ts';
+import { CATEGORIES, CATEGORY_NAMES, type CategoryInfo } from '../report/categories.ts';
+import type { Results } from '../report/report.ts';
+import { buildReport, type Run } from '../report/score.ts';
+import { Analysis } from '../run/analysis.ts';
+import { type CheckOptions, checkReferences, type CheckResult } from '../run/check.ts';
+import { crashResults } from '../run/results.ts';
+import { ChangedFiles } from '../tests/changed-files.ts';
+import { checkTestQuality } from '../tests/quality/check-change.ts';
+import { type Change, readChange } from '../tree/change.ts';
+import type { Tree } from '../tree/tree.ts';
+import { EvidenceStore } from './store.ts';
+import { type Checkout, openCheckout } from './tested-source.ts';
+
+export type ReviewOptions = Pick<CheckOptions, 'cwd' | 'base' | 'head' | 'offline' | 'env' | 'onProgress'>;
+
+/** What `verify` and `report` add to the static checks. */
+export type Judgement = Partial<Pick<Run, 'findings' | 'testsSignal' | 'tests' | 'revert' | 'notices'>>;
+
+/** A change under the config of its base, so that it cannot loosen its own gate. */
+export class Review {
+  readonly checkout: Checkout;
+  readonly changed: ChangedFiles;
+  readonly config: Config;
+  readonly store: EvidenceStore;
+  private readonly notices: string[] = [];
+
+  constructor(readonly options: ReviewOptions) {
+    const { cwd = process.cwd(), env = process.env } = options;
+    this.checkout = openCheckout(cwd, options.head);
+    const { repository, revision } = this.checkout;
+    const change = readChange(repository, revision, options.base, env);
+    this.config = this.configAtBase(change, revision.tree);
+    this.changed = new ChangedFiles(change, new Analysis(revision.tree, this.config));
+    this.store = new EvidenceStore(repository);
+  }
+
+  /** The references, and the quality of the tests. */
+  async checkStatically(): Promise<Run> {
+    const { location, revision } = this.checkout;
+    const { change, analysis } = this.changed;
+    const run = await checkReferences({ location, revision, change, analysis }, this.options);
+    const quality: Results = await checkTestQuality(this.changed, this.options).catch((error: unknown) =>
+      crashResults('test quality', undefined, error, this.config),
+    );
+    return {
+      ...run,
+      findings: [...run.findings, ...quality.findings],
+      unchecked: [...run.unchecked, ...quality.unchecked],
+    };
+  }
+
+  conclude(run: Run, ...judgements: Judgement[]): CheckResult {
+    const whole = judgements.reduce<Run>(
+      (all, { findings = [], notices = [], ...parts }) => ({
+        ...all,
+        ...parts,
+        findings: [...all.findings, ...findings],
+        notices: [...(all.notices ?? []), ...notices],
+      }),
+      { ...run, notices: this.notices },
+    );
+    const { location, revision } = this.checkout;
+    return {
+      report: buildReport(whole, this.config),
+      root: location.root,
+      readFile: (path) => revision.tree.read(path),
+    };
+  }
+
+  private configAtBase({ baseTree }: Change, tree: Tree): Config {
+    const [before, now] = [baseTree(), tree].map((one) => one.read(CONFIG_PATH)?.replaceAll('\r\n', '\n'));
+    if (before !== now)
+      this.notices.push(`This change edits ${CONFIG_PATH}. It is judged under the config of its base.`);
+    try {
+      const config = readConfig(baseTree());
+      for (const category of CATEGORY_NAMES) {
+        const { fixed }: CategoryInfo = CATEGORIES[category];
+        if (fixed && (config.rules[category] ?? 'error') !== 'error')
+          this.notices.push(`${CONFIG_PATH} cannot lower ${category}, which stays an error.`);
+      }
+      return config;
+    } catch (error) {
+      // Otherwise the change that mends the config could never pass.
+      if (!(error instanceof IzriError) || before === now) throw error;
+      readConfig(tree);
+      this.notices.push(`The base's config is invalid, so the defaults apply. ${error.message}`);
+      return withDefaults({});
+    }
+  }
+}

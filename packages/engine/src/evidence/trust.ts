@@ -1,0 +1,120 @@
+// Finds the edits by which a change could have made its own tests look green. The list cannot be complete.
+import { asRecord, asString } from '../common/collections.ts';
+import type { Environment } from '../common/environment.ts';
+import { parseJsonObject } from '../common/json.ts';
+import {
+  childPath,
+  folderOf,
+  foldersUpFrom,
+  isManifest,
+  joinPath,
+  nameOf,
+  withoutScriptExtension,
+} from '../common/paths.ts';
+import type { ChangedFiles } from '../tests/changed-files.ts';
+import { isFixture } from '../tests/file-roles.ts';
+import type { Tree } from '../tree/tree.ts';
+
+const RUNNER_CONFIG =
+  /^((vitest|jest|playwright|cypress|karma|wdio|ava|nyc|c8)([.-][\w.-]+)?\.(conf(ig)?|workspace|projects)(\.[\w.-]+)?\.\w+|jest(-\w+)?\.json|\.(mocharc|nycrc|c8rc|taprc|coveragerc)(\.\w+)?|mocha\.opts|pytest\.ini|tox\.ini|phpunit\.xml(\.dist)?|\.rspec)$/;
+const BUILD_CONFIG =
+  /^((vite|babel|webpack|rollup|rspack|esbuild|tsup)([.-][\w.-]+)?\.config(\.[\w.-]+)?\.\w+|[jt]sconfig([.-].+)?\.json|\.(babelrc|swcrc)(\.\w+)?|pyproject\.toml|setup\.cfg|bunfig\.toml|turbo\.jsonc?|nx\.json|(gnu)?makefile|.+\.mk|justfile)$/i;
+const SETUP_FILE =
+  /(^|\/)((vitest|jest|mocha|tests?)[.-]?setup|setup[.-]?(tests?|jest|vitest)|conftest)\.\w+$|(^|\/)(tests?|__tests__|spec|e2e)\/(.+\/)?(global[.-]?)?(setup|teardown)\.\w+$/i;
+const SETUP_SETTING =
+  /\b(?:setupFiles\w*|global(?:Setup|Teardown)|testEnvironment|reporters?|preset)["']?\s*:\s*(?:\[[^\]]*\]|.*)/g;
+const TEST_SCRIPT_NAME = /(^|[:_-])(tests?|e2e|cov(erage)?|spec)($|[:_-])/;
+const TEST_COMMAND = /\b(vitest|jest|mocha|playwright test|ava|tap|c8|nyc|izri (upload|verify))\b|\s--test\b/;
+const RUNNER_FIELDS = ['jest', 'vitest', 'mocha', 'ava', 'tap', 'c8', 'nyc', 'babel'];
+const WORKFLOW = /^\.github\/workflows\/|^\.gitlab-ci\.yml$/;
+
+/** The workflow file that this process runs under, where the CI service says. */
+export function producingWorkflow(env: Environment): string | undefined {
+  if (env.GITLAB_CI) return env.CI_CONFIG_PATH ?? '.gitlab-ci.yml';
+  if (env.CIRCLECI) return '.circleci/config.yml';
+  return /\.github\/workflows\/[^@]+/.exec(env.GITHUB_WORKFLOW_REF ?? '')?.[0];
+}
+
+/** Each such edit, as the file and what it is. `workflows` produced the evidence. */
+export function shapingEdits(changed: ChangedFiles, workflows: readonly string[]): string[] {
+  const { touched, removed, baseTree } = changed.change;
+  const trees = [changed.tree, baseTree()];
+  return [...touched.keys(), ...removed.keys()].sort().flatMap((file) => {
+    const kind = kindOf(file, changed, trees, workflows);
+    // git also lists a file of which only the timestamp changed.
+    const isEdited = kind && new Set(trees.map((tree) => tree.read(file)?.replaceAll('\r\n', '\n'))).size > 1;
+    return isEdited ? `${file} (${kind})` : [];
+  });
+}
+
+function kindOf(file: string, changed: ChangedFiles, trees: Tree[], workflows: readonly string[]): string | undefined {
+  const name = nameOf(file);
+  if (file.startsWith('.izri/')) return "izri's config";
+  if (isFixture(file)) return undefined;
+  if (RUNNER_CONFIG.test(name)) return 'a runner config';
+  if (BUILD_CONFIG.test(name)) return 'a build config';
+  if (/^action\.ya?ml$/.test(name) || file.startsWith('.github/actions/')) return 'a composite action';
+  if (
+    workflows.includes(file) ||
+    (WORKFLOW.test(file) && trees.some((tree) => producesEvidence(file, tree, workflows)))
+  )
+    return 'the workflow that runs the tests';
+  if (isManifest(file)) {
+    const [now, before] = trees.map((tree) =>
+      JSON.stringify(testSettingsIn(parseJsonObject(tree.read(file) ?? '{}').value)),
+    );
+    return now === before ? undefined : 'its test scripts or settings';
+  }
+  const role = changed.roleOf(file);
+  const isSetup = role !== 'test' && role !== 'docs' && (SETUP_FILE.test(file) || isLoadedBeforeTests(file, changed));
+  return isSetup ? 'a setup file' : undefined;
+}
+
+/** The producer may call a reusable workflow. Where none is known, any workflow that records evidence may be it. */
+function producesEvidence(file: string, tree: Tree, workflows: readonly string[]): boolean {
+  if (workflows.length > 0) return workflows.some((workflow) => tree.read(workflow)?.includes(`./${file}`));
+  return /\bizri(\.js)? (upload|verify)\b/.test(tree.read(file) ?? '');
+}
+
+/** The scripts that run tests, with their pre and post scripts and those that they call, and the runners' settings. */
+function testSettingsIn(manifest: Record<string, unknown>): { scripts: [string, string][]; settings: unknown[] } {
+  const scripts = new Map(
+    Object.entries(asRecord(manifest.scripts)).map(([name, text]) => [name, asString(text) ?? '']),
+  );
+  const names = new Set(
+    [...scripts].filter(([name, text]) => TEST_SCRIPT_NAME.test(name) || TEST_COMMAND.test(text)).map(([name]) => name),
+  );
+  for (const name of names) {
+    const command = scripts.get(name) ?? '';
+    const called = /\b(npm|pnpm|yarn|bun|run-[sp]|npm-run-all|--run)\b/.test(command)
+      ? (command.match(/[\w:.-]+/g) ?? [])
+      : [];
+    for (const other of [`pre${name}`, `post${name}`, ...called]) if (scripts.has(other)) names.add(other);
+  }
+  return {
+    scripts: [...names].sort().map((name) => [name, scripts.get(name) ?? '']),
+    settings: RUNNER_FIELDS.map((field) => manifest[field]),
+  };
+}
+
+/** Whether a runner's config or a test script above a file names it as something to run first. */
+function isLoadedBeforeTests(file: string, { tree, analysis }: ChangedFiles): boolean {
+  return foldersUpFrom(folderOf(file)).some((folder) => {
+    const manifest = analysis.project.manifests.in(folder)?.json ?? {};
+    const configs = tree.list(folder).filter((name) => RUNNER_CONFIG.test(name) || name.startsWith('vite.config.'));
+    const texts = [
+      ...testSettingsIn(manifest).scripts.flatMap(
+        ([, command]) => command.match(/(?:--(?:require|import|file)|-r|\b(?:node|tsx|bash|sh))[ =]+\S+/g) ?? [],
+      ),
+      ...[
+        JSON.stringify(manifest.jest ?? {}, null, 1),
+        ...configs.map((name) => tree.read(childPath(folder, name)) ?? ''),
+      ].flatMap((text) => text.match(SETUP_SETTING) ?? []),
+      ...configs.filter((name) => name.includes('mocha')).map((name) => tree.read(childPath(folder, name)) ?? ''),
+    ];
+    const paths = texts.flatMap((text) => text.replaceAll('<rootDir>', '.').match(/[\w./@-]+/g) ?? []);
+    return paths.some(
+      (path) => /[./]/.test(path) && withoutScriptExtension(joinPath(folder, path)) === withoutScriptExtension(file),
+    );
+  });
+}

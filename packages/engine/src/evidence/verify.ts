@@ -1,0 +1,20 @@
+import { IzriError } from '../common/errors.ts';
+import type { CheckResult } from '../run/check.ts';
+import { checkRevert, type RevertOptions } from '../tests/revert/check-revert.ts';
+import { judgeRevert } from '../tests/revert/judge-revert.ts';
+import type { Review } from './review.ts';
+
+/** The static checks, test quality and the revert check, whose result is recorded for `izri report`. */
+export async function verify(review: Review, options: RevertOptions): Promise<CheckResult> {
+  const run = await review.checkStatically();
+  const record = await checkRevert(review, options);
+  const notices: string[] = [];
+  try {
+    review.store.add(record);
+  } catch (error) {
+    // The tests have run, and their result is worth showing even where it cannot be kept.
+    if (!(error instanceof IzriError)) throw error;
+    notices.push(error.message);
+  }
+  return review.conclude(run, { findings: judgeRevert(record, review.config), revert: record.report, notices });
+}

@@ -1,0 +1,78 @@
+// The `tests` and `revert` parts of a report.
+
+export type RunStatus = 'PENDING' | 'PASSED' | 'FAILED' | 'ERROR' | 'SKIPPED';
+
+export interface TestCounts {
+  readonly passed: number;
+  readonly failed: number;
+  readonly errored: number;
+  readonly skipped: number;
+}
+
+export interface FailedTest {
+  readonly name: string;
+  /** From the root, where the report names a file of the repository. */
+  readonly file?: string;
+  readonly message: string;
+}
+
+export interface FileCoverage {
+  readonly file: string;
+  readonly bucket: 'covered' | 'partial' | 'uncovered' | 'notInstrumented';
+  /** Executable added lines. */
+  readonly coveredLines: readonly number[];
+  readonly uncoveredLines: readonly number[];
+}
+
+/** What the coverage reports hold in all, in or outside the change. */
+export interface CoverageTotals {
+  readonly files: number;
+  readonly filesInRepository: number;
+  readonly lines: number;
+  readonly hit: number;
+}
+
+export interface TestsReport {
+  readonly status: RunStatus;
+  readonly counts: TestCounts;
+  /** A percentage. Null when nothing was measured. */
+  readonly diffCoverage: number | null;
+  readonly failures: readonly FailedTest[];
+  /** The statuses of the uploads that a rerun replaced, oldest first. */
+  readonly earlierAttempts: readonly RunStatus[];
+  readonly shards?: { readonly total: number; readonly missing: readonly number[] };
+  readonly coverage?: CoverageTotals;
+  readonly files?: readonly FileCoverage[];
+}
+
+export type RevertResult = 'supports' | 'undetected' | 'inconclusive' | 'excluded';
+
+export interface RevertTest {
+  readonly file?: string;
+  readonly line?: number;
+  readonly name: string;
+  readonly result: RevertResult;
+  /** Whether the change added or edited the test. */
+  readonly written: boolean;
+  /** Set when the result comes from the run with new functions emptied. */
+  readonly stubbed?: true;
+  /** The failure, or why there is no answer. */
+  readonly detail?: string;
+}
+
+export interface RevertHunk {
+  readonly file: string;
+  readonly line: number;
+  readonly endLine: number;
+  readonly result: 'detected' | 'undetected' | 'inconclusive' | 'untried';
+}
+
+export interface RevertReport {
+  readonly outcome: 'supported' | 'unverified' | 'inconclusive' | 'untrusted' | 'skipped' | 'waiting';
+  readonly summary: string;
+  readonly counts: Readonly<Record<RevertResult, number>>;
+  readonly tests: readonly RevertTest[];
+  readonly hunks?: readonly RevertHunk[];
+  /** The time spent in the project's own test and build commands. */
+  readonly testSeconds?: number;
+}
