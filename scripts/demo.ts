@@ -1,4 +1,4 @@
-// Makes the example change in a scratch repository, and runs the real command on it.
+// Makes each example change in a scratch repository, and runs the real command on it.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -6,21 +6,26 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
-const repo = fs.mkdtempSync(join(tmpdir(), 'izri-demo-'));
-const git = (...args: string[]): Buffer => execFileSync('git', args, { cwd: repo, stdio: 'pipe' });
 
-try {
-  fs.cpSync(fromRoot('fixtures/demo/before'), repo, { recursive: true });
-  git('init', '--quiet');
-  git('add', '--all', '--force');
-  const identity = ['-c', 'user.name=demo', '-c', 'user.email=demo@example.com', '-c', 'core.hooksPath=none'];
-  git(...identity, 'commit', '--quiet', '--no-gpg-sign', '-m', 'Before');
-  fs.rmSync(join(repo, 'src'), { recursive: true });
-  fs.cpSync(fromRoot('fixtures/demo/after'), repo, { recursive: true });
+show('check', 'The change in fixtures/demo/check adds src/cart.ts and renames src/fmt.ts.');
+show('verify', '\nThe change in fixtures/demo/verify mends the rounding of tax, and adds a test that is green.');
 
-  console.log('The change in fixtures/demo adds src/cart.ts and renames src/fmt.ts.\n\n$ izri check\n');
-  const args = [fromRoot('packages/cli/bin/izri.js'), 'check', '--base', 'HEAD', '--offline'];
-  execFileSync(process.execPath, args, { cwd: repo, stdio: 'inherit' });
-} finally {
-  fs.rmSync(repo, { recursive: true, force: true });
+function show(command: string, introduction: string): void {
+  const repo = fs.mkdtempSync(join(tmpdir(), 'izri-demo-'));
+  const git = (...args: string[]): Buffer => execFileSync('git', args, { cwd: repo, stdio: 'pipe' });
+  try {
+    fs.cpSync(fromRoot(`fixtures/demo/${command}/before`), repo, { recursive: true });
+    git('init', '--quiet');
+    git('add', '--all', '--force');
+    const identity = ['-c', 'user.name=demo', '-c', 'user.email=demo@example.com', '-c', 'core.hooksPath=none'];
+    git(...identity, 'commit', '--quiet', '--no-gpg-sign', '-m', 'Before');
+    fs.rmSync(join(repo, 'src'), { recursive: true });
+    fs.cpSync(fromRoot(`fixtures/demo/${command}/after`), repo, { recursive: true });
+
+    console.log(`${introduction}\n\n$ izri ${command}\n`);
+    const args = [fromRoot('packages/cli/bin/izri.js'), command, '--base', 'HEAD', '--offline'];
+    execFileSync(process.execPath, args, { cwd: repo, stdio: 'inherit' });
+  } finally {
+    fs.rmSync(repo, { recursive: true, force: true });
+  }
 }

@@ -3,26 +3,46 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CATEGORIES, check } from '@izri/engine';
 import { expect, test } from 'vitest';
+import { changeOf } from './support/evidence.ts';
 import { standInRegistry } from './support/registry.ts';
 import { isolatedEnv, scratchFolder } from './support/scratch.ts';
 
 const read = (path: string) => fs.readFileSync(path, 'utf8');
 
-/** A section's code blocks. Each starts with a comment that names its file, and a `text` block holds the messages. */
+/**
+ * A section's code blocks. Each starts with a comment that names its file, and may say that it is the file before the
+ * change. A `text` block holds the messages, and an `sh` block the commands.
+ */
 function exampleIn(page: string, heading: string) {
   const section = page.split(/^## /m).find((part) => part.startsWith(`${heading}\n`)) ?? '';
-  const files: Record<string, string> = {};
-  let messages: string[] = [];
-  for (const [, language, body = ''] of section.matchAll(/^```(\w+)\n(.*?)^```/gms)) {
-    const [, name = '', text = ''] = /^(?:\/\/|#) (\S+)\n(.*)/s.exec(body) ?? [];
-    if (language === 'text') messages = body.trim().split('\n');
-    else files[name] = text;
+  const [files, before]: [Record<string, string>, Record<string, string>] = [{}, {}];
+  const lines: Record<string, string[]> = { text: [], sh: [] };
+  for (const [, language = '', body = ''] of section.matchAll(/^```(\w+)\n(.*?)^```/gms)) {
+    const [, name = '', note = '', text = ''] = /^(?:\/\/|#|<!--) (\S+)([^\n]*)\n(.*)/s.exec(body) ?? [];
+    if (language in lines && !name) lines[language] = body.trim().split('\n');
+    else (note.includes('before') ? before : files)[name] = text;
   }
-  return { files, messages };
+  return { files, before, messages: lines.text ?? [], commands: lines.sh ?? [] };
 }
 
-// No file can make izri crash on purpose, so that page has no example.
-const categories = Object.keys(CATEGORIES).filter((category) => category !== 'analyzer_stage_error');
+// No file can make izri crash on purpose, or decide what a model says, so those pages have no example.
+const withExamples = Object.keys(CATEGORIES).filter(
+  (name) => !['analyzer_stage_error', 'weak_assertion'].includes(name),
+);
+const needsCommands = (category: string) => read(`docs/categories/${category}.md`).includes('```sh\nizri ');
+const categories = withExamples.filter((category) => !needsCommands(category));
+
+test.for(withExamples.filter(needsCommands))('the example of %s holds', async (category) => {
+  const { before, files, commands, messages } = exampleIn(read(`docs/categories/${category}.md`), 'Reported');
+  const { run } = changeOf(before, files);
+  let found: string[] = [];
+  for (const command of commands) {
+    const { findings } = await run(...command.split(' ').slice(1));
+    found = findings.filter((finding) => finding.category === category).map(({ message }) => message);
+  }
+  expect(messages).not.toEqual([]);
+  expect(found).toEqual(messages);
+});
 
 test.for(categories)('the examples of %s hold', async (category) => {
   const page = read(`docs/categories/${category}.md`);
@@ -48,6 +68,7 @@ test("the README shows the demo's real output", () => {
   expect(shown).toContain('export_missing');
   for (const finding of shown.trim().split('\n\n')) expect(output).toContain(finding);
   expect(output).toContain('3 warnings, 1 note');
+  expect(output).toMatch(/change_unverified.*test_passes_without_change/s);
 });
 
 test('the configuration page shows a valid config', async () => {

@@ -13,7 +13,11 @@ await bundle({
 });
 // Only a script, not an ES module, can be started from a code cache on Node 20.
 const inScripts = await bundle({
-  entry: { cli: 'packages/cli/src/main.ts', 'language-server': 'packages/language-server/src/main.ts' },
+  entry: {
+    cli: 'packages/cli/src/main.ts',
+    'test-commands': 'packages/cli/src/test-commands.ts',
+    'language-server': 'packages/language-server/src/main.ts',
+  },
   format: 'cjs',
   shims: true,
 });

@@ -59,6 +59,13 @@ function expectWorkingInstall(spec: string) {
   });
   run(project, `node "${TSC}" --strict --module nodenext --target es2022 use.mts`);
   expect(run(project, 'node use.mjs').trim()).toBe('export_missing');
+  commit(project, { 'fee.js': 'export const fee = () => 1;' });
+  writeFiles(project, {
+    'fee.js': 'export const fee = () => 2;',
+    'fee.test.js': `import { test } from 'node:test'; import { fee } from './fee.js'; test('a', (t) => { if (fee() < 2) throw t; });`,
+  });
+  const verified = JSON.parse(run(project, 'npm run --silent izri -- verify --base HEAD --offline --format json'));
+  expect(verified.revert.outcome).toBe('supported');
   // ESLint is a peer that only its users install.
   expect(Object.keys(lock)).not.toContain('node_modules/eslint');
   return project;

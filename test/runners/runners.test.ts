@@ -37,7 +37,7 @@ describe.for(RUNNERS)('$name', ({ type, script, prelude }) => {
   const strong = (name: string, file: string) => testOf(name, file, `assert.equal(${name}(), process.env.RATE)`);
 
   async function verify(after: Record<string, string>, ...flags: string[]) {
-    const manifest = JSON.stringify({ type, scripts: { test: script } });
+    const manifest = JSON.stringify({ type, scripts: { test: script }, devDependencies: { '@playwright/test': '*' } });
     const before = {
       'package.json': manifest,
       '.gitignore': 'node_modules',

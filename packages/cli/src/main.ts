@@ -1,4 +1,3 @@
-import { IzriError } from '@izri/engine';
 import { printable } from '@izri/engine/internal';
 import { CommanderError } from 'commander';
 import { ExitCode } from './exit-code.ts';
@@ -14,7 +13,8 @@ void run(process.argv.slice(2))
 
 function explainFailure(error: unknown): ExitCode {
   if (error instanceof CommanderError) return error.exitCode === 0 ? ExitCode.passed : ExitCode.cannotRun;
-  const isUsers = error instanceof IzriError;
+  // By name, because each bundle has its own copy of the class.
+  const isUsers = error instanceof Error && error.name === 'IzriError';
   const detail = error instanceof Error ? (error.stack ?? error.message) : String(error);
   process.stderr.write(
     isUsers ? `izri: ${printable(error.message)}\n` : `izri: crashed, which is a bug in izri.\n${detail}\n`,

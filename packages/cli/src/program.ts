@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { REPORT_FORMATS, VERSION } from '@izri/engine';
 import { printable } from '@izri/engine/internal';
 import { Command, Option } from 'commander';
@@ -8,6 +9,7 @@ import type { UploadFlags } from './commands/upload.ts';
 import type { VerifyFlags } from './commands/verify.ts';
 import type { ReportFlags } from './deliver.ts';
 import { ExitCode } from './exit-code.ts';
+import type * as TestCommands from './test-commands.ts';
 
 export async function run(args: readonly string[]): Promise<ExitCode> {
   let code: ExitCode = ExitCode.passed;
@@ -38,13 +40,12 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
       code = await runCheck(paths, flags);
     });
 
-  // These three are imported on demand, so that a check does not wait for their code to start up.
   reporting(program.command('verify'))
     .description('check a change, and run its tests with and without it')
     .option('--no-stubs', 'do not run inconclusive tests again with new functions emptied')
     .option('--hunks', 'also revert one hunk at a time')
     .action(async (flags: VerifyFlags) => {
-      code = await (await import('./commands/verify.ts')).runVerify(flags);
+      code = await testCommands().runVerify(flags);
     });
 
   reporting(program.command('upload'))
@@ -54,14 +55,14 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
     .option('--exit-code <number>', "the test command's exit code")
     .option('--shard <i/n>', 'this is shard i of n')
     .option('--skipped <reason>', 'record that no test was run, on purpose')
-    .action(async (flags: UploadFlags) => {
-      code = (await import('./commands/upload.ts')).runUpload(flags);
+    .action((flags: UploadFlags) => {
+      code = testCommands().runUpload(flags);
     });
 
   reporting(program.command('report'))
     .description('give the whole verdict, from the static checks and the recorded evidence')
     .action(async (flags: ReportFlags) => {
-      code = await (await import('./commands/report.ts')).runReport(flags);
+      code = await testCommands().runReport(flags);
     });
 
   program
@@ -101,4 +102,9 @@ function reporting(command: Command): Command {
     )
     .option('--show-unchecked', 'in the pretty format, list what could not be checked')
     .option('--offline', 'contact no registry or model; cached answers still count');
+}
+
+/** They are a bundle of their own, so that a check does not wait for their code to load. */
+function testCommands(): typeof TestCommands {
+  return createRequire(import.meta.url)('./test-commands.cjs') as typeof TestCommands;
 }

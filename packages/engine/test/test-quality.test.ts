@@ -61,6 +61,8 @@ test.for([
   `it('a', () => { expectTypeOf<Cart>().toBeObject(); });`,
   `it('a', () => {\n// @ts-expect-error\nrun(1); });`,
   `test('a', (t) => { t.equal(x, 1); });`,
+  `it('a', () => {\ninterface Meta {}\ninit<Meta>(); });`,
+  `import { test as setup } from '@playwright/test'; setup('a', () => { seed(); });`,
   `test('a', async ({ cartPage }) => { await cartPage.hasItems(2); });`,
   `afterEach(() => expect(errors).toEqual([])); it('a', () => { run(); });`,
   `it.skip('a', () => {}); it.todo('b'); it('c'); describe.skip('d', () => it('e', () => {})); test('f', { todo: true }, () => {});`,

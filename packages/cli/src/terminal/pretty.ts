@@ -56,7 +56,8 @@ export function formatPretty(
     const heading =
       `${paint(colors.bold(severity))} ${paint(category)}${colors.dim(qualifierOf(finding))} ${colors.underline(placeOf(finding))}`.trimEnd();
     const rows = [heading, `  ${colors.bold(printable(message))}`];
-    if (finding.places) rows.push(...describePlaces(finding, finding.places));
+    const { places = [] } = finding;
+    if (places.length > 1 || places[0]?.endLine !== undefined) rows.push(...describePlaces(finding, places));
     else if (file !== undefined && line !== undefined) {
       const text = lineOf(file, line);
       const first = finding.column ?? text.search(/\S|$/) + 1;

@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { IzriError } from '@izri/engine';
 import { stateFolderOf } from '@izri/engine/evidence';
-import { asRecord, asString } from '@izri/engine/internal';
+import { asRecord, asString, describeError } from '@izri/engine/internal';
 import { git } from './git.ts';
 import { endMarked } from './processes.ts';
 
@@ -25,9 +26,13 @@ export function takeLease(repository: Repository): Lease {
   const note = join(stateFolderOf(repository), 'runs', `${id}.json`);
   // Some tools take the folder's name for the project's.
   const worktree = join(folder, basename(repository.root).replace(/\.git$/, '') || 'repository');
-  fs.mkdirSync(dirname(note), { recursive: true });
-  fs.writeFileSync(note, JSON.stringify({ pid: process.pid, host: hostname(), folder, worktree }));
-  fs.mkdirSync(folder, { mode: 0o700 });
+  try {
+    fs.mkdirSync(dirname(note), { recursive: true });
+    fs.writeFileSync(note, JSON.stringify({ pid: process.pid, host: hostname(), folder, worktree }));
+    fs.mkdirSync(folder, { mode: 0o700 });
+  } catch (cause) {
+    throw new IzriError(`Cannot make a worktree for the tests (${describeError(cause)}).`, { cause });
+  }
   return {
     id,
     folder,

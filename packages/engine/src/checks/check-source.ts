@@ -15,11 +15,10 @@ export function checkSource(file: SourceFile): void {
     reference,
     resolution: file.resolver.resolve(reference.specifier, file.path),
   }));
-  file.project.tree.prefetch(
-    resolved.flatMap(({ reference, resolution }) =>
-      resolution.kind === 'file' && reference.names.length > 0 ? resolution.files.filter(isSourceFile) : [],
-    ),
-  );
+  const targets: string[] = [];
+  for (const { reference, resolution } of resolved)
+    if (resolution.kind === 'file' && reference.names.length > 0) targets.push(...resolution.files);
+  file.project.tree.prefetch(targets.filter(isSourceFile));
   for (const { reference, resolution } of resolved) checkReference(file, reference, resolution);
   for (const read of envReads) checkEnvUndeclared(file, read);
   for (const span of computed) checkUnparsedImport(file, span);

@@ -16,6 +16,9 @@ export function childPath(folder: string, name: string): string {
 
 /** Joins and normalises. The result starts with `..` when it leaves the repository. */
 export function joinPath(...parts: string[]): string {
+  // Most paths need no normalising, and this is called for every import.
+  const plain = parts.join('/').replace(/\/\.\//, '/');
+  if (!/(^|\/)\.{0,2}(\/|$)/.test(plain)) return plain;
   const joined = posix.join('.', ...parts).replace(/\/$/, '');
   return joined === '.' ? '' : joined;
 }

@@ -7,6 +7,9 @@ import { type Depth, readFacts, readFactsInBackground } from './syntax/read-fact
 /** Enough to keep Node's worker threads busy while this one reads their results. */
 const FILES_IN_FLIGHT = 8;
 
+/** The unread syntax trees of so many characters take about 50 MB. */
+const PLENTY_OF_SOURCE = 4_000_000;
+
 interface Entry {
   readonly text: string;
   readonly depth: Depth;
@@ -46,11 +49,14 @@ export class FactsStore {
   /** Parses files ahead of need, on every core. A file that fails here is left to `get`, which says why. */
   async preload(tree: Tree, paths: readonly string[], onEach: () => void): Promise<void> {
     const queue = paths.values();
+    let parsed = 0;
     const drain = async (): Promise<void> => {
       for (const path of queue) {
         const text = tree.read(path);
         const isWanted = text !== undefined && !this.stored(path, text, 'everything') && !nestsTooDeeply(text);
-        const facts = isWanted && (await readFactsInBackground(path, text).catch(() => undefined));
+        const facts =
+          isWanted &&
+          (await readFactsInBackground(path, text, (parsed += text.length) > PLENTY_OF_SOURCE).catch(() => undefined));
         if (facts) this.entries.set(path, { text, depth: 'everything', facts });
         onEach();
       }

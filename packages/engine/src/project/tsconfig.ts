@@ -39,6 +39,7 @@ export function isTsconfigName(name: string): boolean {
 /** The tsconfig and jsconfig files of a tree. */
 export class Tsconfigs {
   private readonly settings = new Map<string, Settings>();
+  private readonly parse = memoize(parseJsonObject);
 
   constructor(
     private readonly tree: Tree,
@@ -69,6 +70,13 @@ export class Tsconfigs {
     return above;
   });
 
+  /** Every config that could govern a file in a folder. Telling which do costs a match of their globs. */
+  readonly around = memoize((folder: string): readonly Tsconfig[] => {
+    const outer = folder === '' ? [] : this.around(folderOf(folder));
+    const own = this.in(folder);
+    return own.length > 0 ? [...own, ...outer] : outer;
+  });
+
   private readonly includer = memoize((config: Tsconfig): ((file: string) => boolean) => {
     const folder = folderOf(config.path);
     const matcherOf = (pattern: string): ((file: string) => boolean) => {
@@ -88,7 +96,7 @@ export class Tsconfigs {
 
   private readonly load = memoize((path: string): Tsconfig => {
     const folder = folderOf(path);
-    const references = [parseJsonObject(this.tree.read(path) ?? '').value.references].flat().flatMap((reference) => {
+    const references = [this.parse(this.tree.read(path) ?? '').value.references].flat().flatMap((reference) => {
       const target = joinPath(folder, asString(asRecord(reference).path) ?? '');
       return [target, childPath(target, 'tsconfig.json')].filter((candidate) => this.tree.isFile(candidate));
     });
@@ -100,7 +108,7 @@ export class Tsconfigs {
     if (cached) return cached;
     const text = this.tree.readOrExplain(path);
     if (typeof text !== 'string') return { gap: `${path} ${text.reason}` };
-    const { value: json, problem } = parseJsonObject(text);
+    const { value: json, problem } = this.parse(text);
 
     const settings: Settings = {};
     let variesByHeir = text.includes(CONFIG_DIR);

@@ -128,7 +128,8 @@ function testFunctionsIn({ body }: Program): Set<string> {
           'imported' in one
             ? TEST_FUNCTIONS.includes(nameIn(one.imported) ?? '')
             : statement.source.value === 'node:test';
-        if (isTest) names.add(one.local.name);
+        // Playwright's set-up steps are tests under another name, and are not meant to assert.
+        if (isTest && !/^(setup|teardown)$/.test(one.local.name)) names.add(one.local.name);
       }
     }
     for (const { id, init } of statement?.type === 'VariableDeclaration' ? statement.declarations : []) {

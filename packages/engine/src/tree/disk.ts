@@ -109,7 +109,7 @@ function kindOf(entry: fs.Stats | fs.Dirent | undefined): EntryKind | undefined 
 function diskStorage(root: string): Storage {
   return {
     load: (paths, kinds) =>
-      paths.map((path) => (kinds.get(path) === 'link' ? readLink : readRegularFile)(join(root, path))),
+      paths.map((path) => (kinds.get(path) === 'link' ? readLink : readRegularFile)(`${root}/${path}`)),
     holdsUnlisted: (path) => {
       try {
         return fs.statSync(join(root, path), { throwIfNoEntry: false })?.isFile() ?? false;

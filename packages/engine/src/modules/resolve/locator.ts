@@ -32,6 +32,8 @@ export class Locator {
     const { tree } = this.project;
     // TypeScript knows nothing of assets, and would take `a.css` for the `a.css.ts` beside it.
     if (!isSourceFile(path) && tree.isFile(path)) return tree.realPath(path);
+    // TypeScript's first choice for a name without an extension, which is what most imports are.
+    if (!nameOf(path).includes('.') && tree.entries.get(`${path}.ts`) === 'file') return `${path}.ts`;
     return resolveWithTypeScript(tree, path) ?? this.withEndings(path, ['', ...BUNDLER_EXTENSIONS])[0];
   });
 

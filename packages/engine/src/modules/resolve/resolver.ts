@@ -1,6 +1,6 @@
 import { builtinModules } from 'node:module';
-import { asRecord, remember } from '../../common/collections.ts';
-import { folderOf, isRelative, isWithin, joinPath, relativePath } from '../../common/paths.ts';
+import { asRecord, memoize, remember } from '../../common/collections.ts';
+import { childPath, folderOf, isRelative, isWithin, joinPath, relativePath } from '../../common/paths.ts';
 import { CONFIG_PATH } from '../../config/schema.ts';
 import { type Alias, prefixAlias } from '../../project/aliases/alias.ts';
 import { parsePackageSpecifier, typesPackageOf } from '../../project/manifests.ts';
@@ -71,6 +71,8 @@ export class Resolver {
 
   /** Asks the cheapest sources first. The configs of other tools are read only for a name that nothing else explains. */
   private resolveBare(specifier: string, importer: string): Resolution {
+    const plain = this.plainPackagesIn(folderOf(importer))(specifier);
+    if (plain) return plain;
     const mapped = bestOf([
       ...this.applyAliases(this.configuredAliases, specifier, importer),
       ...this.applyPaths(specifier, importer),
@@ -98,6 +100,20 @@ export class Resolver {
     if (mention) return unknown(mention);
     return aliased ?? this.resolveUnexplained(specifier, importer);
   }
+
+  /** Most names are packages that no alias could mean. Those are the same for all files under one set of configs. */
+  private readonly plainPackagesIn = memoize((folder: string): ((specifier: string) => Resolution | undefined) => {
+    const { tsconfigs, tree } = this.project;
+    const hasSettings = tree.list(folder).some((name) => /\.(json|yaml)$/.test(name));
+    if (folder !== '' && !hasSettings) return this.plainPackagesIn(folderOf(folder));
+    return memoize((specifier: string) => {
+      const mayBeAlias =
+        this.configuredAliases.length > 0 ||
+        tsconfigs.around(folder).some((tsconfig) => matchPaths(tsconfig, specifier));
+      const resolution = mayBeAlias ? undefined : this.resolvePackage(specifier, childPath(folder, 'package.json'));
+      return resolution && !isAbsent(resolution) ? resolution : undefined;
+    });
+  });
 
   private resolveUnexplained(specifier: string, importer: string): Resolution {
     const manifests = this.project.manifests.above(folderOf(importer));

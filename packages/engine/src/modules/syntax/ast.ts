@@ -59,7 +59,13 @@ export function isTypeOnly(node: Node): boolean {
 }
 
 function childrenOf(node: Node): Node[] {
-  return (Object.values(node) as unknown[]).flat().filter(isNode);
+  // `flat` would take most of a walk's time.
+  const children: Node[] = [];
+  for (const value of Object.values(node) as unknown[]) {
+    if (isNode(value)) children.push(value);
+    else if (Array.isArray(value)) for (const item of value) if (isNode(item)) children.push(item);
+  }
+  return children;
 }
 
 export function isNode(value: unknown): value is Node {

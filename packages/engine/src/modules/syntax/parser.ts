@@ -17,27 +17,33 @@ export interface SyntaxTree {
 export interface ParsedScript extends Script {
   readonly hasErrors: boolean;
   /** The import and export statements, at a tenth of the tree's cost. After an error it has those that came before. */
-  readonly record: EcmaScriptModule;
+  readonly record: () => EcmaScriptModule;
   readonly tree: () => SyntaxTree;
 }
 
+/** Handing a shorter script to another thread costs more than parsing it. */
+const MIN_LENGTH_FOR_THREAD = 6000;
+
 /** The code must have passed `nestsTooDeeply`. */
 export function parseScript(script: Script): ParsedScript {
-  const result = parseSync('script', script.code, optionsFor(script));
-  return parsedScript(script, result, () => result.program);
+  return parsedScript(script, parseSync('script', script.code, optionsFor(script)), false);
 }
 
-/** Parses on one of Node's worker threads, so that other cores share the work. */
-export async function parseScriptInBackground(script: Script): Promise<ParsedScript> {
-  const result = await parse('script', script.code, optionsFor(script));
-  // Reading the field frees its native copy. A whole repository's would pile up before a garbage collection did.
-  const { program } = result;
-  return parsedScript(script, result, () => program);
+/**
+ * Parses on one of Node's worker threads, so that other cores share the work. A tree that is never read keeps its
+ * native memory until a garbage collection, so a caller with many scripts says `isPlenty`, and each is copied out at once.
+ */
+export async function parseScriptInBackground(script: Script, isPlenty: boolean): Promise<ParsedScript> {
+  const parser = script.code.length < MIN_LENGTH_FOR_THREAD ? parseSync : parse;
+  return parsedScript(script, await parser('script', script.code, optionsFor(script)), isPlenty);
 }
 
-function parsedScript(script: Script, { errors, module }: NativeResult, json: () => string): ParsedScript {
-  const tree = once(() => syntaxTree(script, jsonParseAst(json()), errors));
-  return { ...script, hasErrors: errors.length > 0, record: module, tree };
+/** Each field of the result is converted as it is read, and can be read only once. */
+function parsedScript(script: Script, result: NativeResult, freesAtOnce: boolean): ParsedScript {
+  const { errors } = result;
+  const json = freesAtOnce ? result.program : undefined;
+  const tree = once(() => syntaxTree(script, jsonParseAst(json ?? result.program), errors));
+  return { ...script, hasErrors: errors.length > 0, record: once(() => result.module), tree };
 }
 
 function syntaxTree(script: Script, program: Program, errors: readonly OxcError[]): SyntaxTree {

@@ -24,9 +24,14 @@ export function readFacts(path: string, text: string, depth: Depth): ModuleFacts
   return combine(path, file, file.scripts.map(parseScript), depth);
 }
 
-export async function readFactsInBackground(path: string, text: string): Promise<ModuleFacts> {
+export async function readFactsInBackground(path: string, text: string, isPlenty: boolean): Promise<ModuleFacts> {
   const file = scriptsOf(path, text);
-  return combine(path, file, await Promise.all(file.scripts.map(parseScriptInBackground)), 'everything');
+  return combine(
+    path,
+    file,
+    await Promise.all(file.scripts.map((script) => parseScriptInBackground(script, isPlenty))),
+    'everything',
+  );
 }
 
 function combine(
@@ -91,7 +96,7 @@ export function readFromRecord(script: ParsedScript, depth: Depth): ModuleFacts 
     return undefined;
   }
   const facts = emptyFacts();
-  readModuleRecord(script.record, facts);
+  readModuleRecord(script.record(), facts);
   const isEsModule =
     facts.exports.names.size > 0 ||
     facts.exports.stars.length > 0 ||
@@ -104,7 +109,7 @@ export function readFromTree(script: ParsedScript, depth: Depth): ModuleFacts {
   const facts = emptyFacts();
   const { program, problem } = script.tree();
   if (problem && program.body.length === 0) {
-    readModuleRecord(script.record, facts);
+    readModuleRecord(script.record(), facts);
     // The statement in which the parser gave up is recorded too, with whatever it had read of it.
     const unfinished = facts.references.findIndex(({ specifier, end }) => specifier === '' || end >= problem.start);
     if (unfinished >= 0) facts.references.length = unfinished;

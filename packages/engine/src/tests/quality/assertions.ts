@@ -11,6 +11,7 @@ const ASSERTING_WORD =
 const QUERY = /^(get|find)(All)?By/;
 const ASSERTION_LIBRARY =
   /^(node:)?assert(\/strict)?$|^(chai|should|expect|unexpected|earl|power-assert|uvu\/assert|tsd|expect-type|@hapi\/code)\b/;
+const TEST_OF_TYPES = /@ts-expect-error|\bsatisfies\s|^\s*(interface \w+|type \w+.*=|const _\w*: )/m;
 /** What a runner's context offers besides assertions. */
 const CONTEXT_TOOLS =
   /^(diagnostic|mock|before|after|beforeEach|afterEach|onTestFinished|onTestFailed|annotate|timeout|log)$/;
@@ -49,7 +50,7 @@ export class Assertions {
 
   existIn({ body, start, end }: TestBlock): boolean {
     // A test of types is judged by the compiler.
-    if (/@ts-expect-error|\bsatisfies\s/.test(this.code.slice(start, end))) return true;
+    if (TEST_OF_TYPES.test(this.code.slice(start, end))) return true;
     if (!isFunction(body) && !(body.type === 'Identifier' && this.values.has(body.name))) return true;
     const pending = new Set([body, ...this.hooks]);
     for (const root of pending) if (this.holdsAssertion(root, body, pending)) return true;

@@ -1,0 +1,3 @@
+export { runReport } from './commands/report.ts';
+export { runUpload } from './commands/upload.ts';
+export { runVerify } from './commands/verify.ts';
