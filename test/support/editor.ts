@@ -48,6 +48,8 @@ export async function editorIn(
     void heard.push({ method, params: params as Record<string, unknown> });
   connection.onNotification(hear);
   connection.onRequest((method, params) => hear(method, params) ?? null);
+  // A server that dies then fails its requests at once.
+  connection.onClose(() => connection.dispose());
   connection.listen();
   const uriOf = (file: string) => pathToFileURL(join(root, file)).href;
   await connection.sendRequest('initialize', {

@@ -8,6 +8,7 @@ import type { Command, Finished } from '../processes.ts';
 export interface RunContext {
   /** The worktree. */
   readonly root: string;
+  /** Whether the run may stop at its first failure. */
   readonly isProbe: boolean;
   readonly run: (command: Command) => Promise<Finished>;
   readonly newReportPath: () => string;

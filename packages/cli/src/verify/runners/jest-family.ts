@@ -23,7 +23,7 @@ export const runVitest: Adapter = async (batch, context) => {
     '--reporter=json',
     `--outputFile.json=${report}`,
     '--coverage.enabled=false',
-    '--bail=0',
+    `--bail=${Number(context.isProbe)}`,
     '--includeTaskLocation',
   ];
   const finished = await startRunner(['vitest', 'vitest'], ['run', ...files, ...batch.flags, ...flags], batch, context);
@@ -40,7 +40,7 @@ export const runJest: Adapter = async (batch, context) => {
     `--outputFile=${report}`,
     '--testLocationInResults',
     '--coverage=false',
-    '--bail=0',
+    `--bail=${Number(context.isProbe)}`,
     '--forceExit',
   ];
   const args = [

@@ -19,7 +19,14 @@ export const runMocha: Adapter = (batch, context) => eachAloneIfBroken(runTogeth
 
 const runTogether: Adapter = async (batch, context) => {
   const path = context.newReportPath();
-  const flags = ['--reporter', 'json', '--reporter-option', `output=${path}`, '--exit', '--bail=false'];
+  const flags = [
+    '--reporter',
+    'json',
+    '--reporter-option',
+    `output=${path}`,
+    '--exit',
+    `--bail=${String(context.isProbe)}`,
+  ];
   const files = batch.files.map((file) => join(context.root, file));
   const finished = await startRunner(['mocha', 'mocha'], [...batch.flags, ...flags, ...files], batch, context);
   const report = readJson(path);

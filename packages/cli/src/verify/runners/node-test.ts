@@ -22,7 +22,11 @@ export const runNodeTest: Adapter = async (batch, context) => {
   const results = new Map<string, RunResult>();
   const queue = batch.files.values();
   const drain = async (): Promise<void> => {
-    for (const file of queue) results.set(file, await runFile(file, batch, context));
+    for (const file of queue) {
+      const result = await runFile(file, batch, context);
+      results.set(file, result);
+      if (context.isProbe && result.errors.size > 0) return;
+    }
   };
   await Promise.all(Array.from({ length: Math.max(Number(limit ?? availableParallelism() - 1) || 1, 1) }, drain));
   return mergeResults(batch.files.flatMap((file) => results.get(file) ?? []));

@@ -27,7 +27,7 @@ const runTogether: Adapter = async (batch, context) => {
   // Its arguments are patterns, which it holds against paths with forward slashes.
   const patterns = batch.files.map((file) => `${escapeRegExp(join(context.root, file).replaceAll('\\', '/'))}$`);
   const env = { ...batch.env, PLAYWRIGHT_JSON_OUTPUT_FILE: path, PLAYWRIGHT_JSON_OUTPUT_NAME: path };
-  const args = ['test', ...patterns, ...batch.flags, '--reporter=json', '--max-failures=0'];
+  const args = ['test', ...patterns, ...batch.flags, '--reporter=json', `--max-failures=${Number(context.isProbe)}`];
   const finished = await startRunner(['@playwright/test', 'playwright'], args, { ...batch, env }, context);
   const report = readJson(path);
   if (!report) return failureOf(batch.files, summaryOfOutput(finished));
