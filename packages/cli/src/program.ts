@@ -106,5 +106,6 @@ function reporting(command: Command): Command {
 
 /** They are a bundle of their own, so that a check does not wait for their code to load. */
 function testCommands(): typeof TestCommands {
+  // izri-ignore import_unresolved: this code runs from dist/, where the build puts that bundle
   return createRequire(import.meta.url)('./test-commands.cjs') as typeof TestCommands;
 }

@@ -75,6 +75,7 @@ test('evidence belongs to the exact source, which the reports in the working tre
     { 'src/tax.js': `${TAX}//` },
     { 'src/new.js': '// b' },
     { 'data.json': '{}' },
+    { 'fixtures/a.xml': GREEN },
     { 'src/tax.js': null },
   ]) {
     writeFiles(repo, edit);
@@ -84,6 +85,7 @@ test('evidence belongs to the exact source, which the reports in the working tre
       signals: { tests: { summary: expect.stringContaining('have changed') } },
     });
     writeFiles(repo, { 'src/tax.js': TAX, 'src/new.js': '// a', 'data.json': '' });
+    fs.rmSync(join(repo, 'fixtures'), { recursive: true, force: true });
   }
   expect((await run('report')).verdict).toBe('pass');
   expect((await run('report', '--head', 'HEAD')).verdict).toBe('unknown');

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { folderOf, foldersUpFrom, isSourceFile } from '../common/paths.ts';
+import { isFixture } from '../tests/file-roles.ts';
 import { encodingOf } from './formats/read-text.ts';
 
 const OUTPUT_FOLDER =
@@ -34,10 +35,11 @@ export function artifactsAmong(root: string, untracked: readonly string[], track
   return new Set(
     untracked.filter(
       (file) =>
-        OUTPUT_FOLDER.test(file) ||
-        OUTPUT_FILE.test(file) ||
-        isInOutputFolder(file) ||
-        (!isSourceFile(file) && startsLikeReport(join(root, file))),
+        !isFixture(file) &&
+        (OUTPUT_FOLDER.test(file) ||
+          OUTPUT_FILE.test(file) ||
+          isInOutputFolder(file) ||
+          (!isSourceFile(file) && startsLikeReport(join(root, file)))),
     ),
   );
 }

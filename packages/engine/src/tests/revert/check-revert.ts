@@ -60,8 +60,8 @@ async function conclude(
     await experiment.runReverted();
     if (options.stubs) await experiment.runStubbed();
     const found = await interpret(experiment, plan, changed);
-    const hunks =
-      options.hunks && found.outcome === 'supported' ? await experiment.runHunks(budget - selected) : undefined;
+    const hasAnswer = found.outcome === 'supported' || found.outcome === 'unverified';
+    const hunks = options.hunks && hasAnswer ? await experiment.runHunks(budget - selected) : undefined;
     const isLate = !runner.hasTime() && found.outcome === 'inconclusive';
     const summary = isLate
       ? `The revert check is inconclusive: it passed its time limit of ${plural(config.verify.timeoutSeconds, 'second')}.`
