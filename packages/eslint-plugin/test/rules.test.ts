@@ -149,7 +149,7 @@ test.for([
 
 test('two rules judge tests, and with a base only those that the change touched', async () => {
   const old = `it('old', () => {});\n`;
-  const repo = repository({ ...SHOP, 'a.test.js': old, 'not-a-test.js': old });
+  const repo = repository({ ...SHOP, 'a.test.js': old, 'helper.js': old });
   writeFiles(repo, { 'a.test.js': `${old}it('new', () => expect(1).toBe(1));` });
   expect(said(await eslintIn(repo).lintFiles('.'))).toEqual([
     'izri/assertion-free-test:1',
