@@ -23,12 +23,19 @@ export function testLocator(changed: ChangedFiles): (test: CaseResult) => TestPl
       .map((block) => ({ block, lines: lines.linesOf(block), isTaken: false }));
   });
 
-  const newValuesIn = memoize((file: string): RegExp | undefined => {
-    const old = literalsIn(file, changed.textBefore(file) ?? '');
-    const values = [...literalsIn(file, changed.textOf(file))].filter((value) => value.length > 1 && !old.has(value));
+  const literalsOf = memoize((file: string) => ({
+    old: literalsIn(file, changed.textBefore(file) ?? ''),
+    longestFirst: [...literalsIn(file, changed.textOf(file))].sort((a, b) => b.length - a.length),
+  }));
+  /** In a table of tests, the longest value in a title tells which row it is from. */
+  const showsNewValue = (file: string, title: string): boolean => {
+    const { old, longestFirst } = literalsOf(file);
     const edge = String.raw`[^\s"'(),[\]]`;
-    return values.length > 0 ? new RegExp(`(?<!${edge})(${values.map(escapeRegExp).join('|')})(?!${edge})`) : undefined;
-  });
+    const stands = (value: string): boolean =>
+      title.includes(value) && new RegExp(`(?<!${edge})${escapeRegExp(value)}(?!${edge})`).test(title);
+    const value = longestFirst.find(stands) ?? '';
+    return value.length > 1 && !old.has(value);
+  };
 
   return ({ file, title, line }) => {
     if (file === undefined || !touched.has(file)) return { line, written: false };
@@ -44,8 +51,7 @@ export function testLocator(changed: ChangedFiles): (test: CaseResult) => TestPl
     const candidates = found ? [found] : matching;
     const isEdited =
       candidates.length > 0 && candidates.every(({ lines }) => lines.some((one) => isAddedLine(file, one)));
-    // In a table of tests, a new row shows as a new value in the title.
-    const isNewRow = candidates.some(({ block }) => !block.hasFixedTitle) && newValuesIn(file)?.test(title) === true;
+    const isNewRow = candidates.some(({ block }) => !block.hasFixedTitle) && showsNewValue(file, title);
     return { line: found?.lines[0] ?? line, written: isNewFile || isEdited || isNewRow };
   };
 }
