@@ -16,7 +16,7 @@ const FORMATS = {
   Cobertura: {
     start: '<coverage><packages><package><classes>\n',
     record: (path: string) =>
-      `<class filename="${path}"><lines>\n${LINES.map((line) => `<line number="${line}" hits="${line % 7}"/>\n`).join('')}</lines></class>\n`,
+      `<class filename="${path.replace(/["<&]/g, (mark) => `&#${mark.charCodeAt(0)};`)}"><lines>\n${LINES.map((line) => `<line number="${line}" hits="${line % 7}"/>\n`).join('')}</lines></class>\n`,
     end: '</classes></package></packages></coverage>\n',
   },
 };
