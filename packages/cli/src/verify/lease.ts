@@ -4,9 +4,10 @@ import { hostname, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { IzriError } from '@izri/engine';
 import { stateFolderOf } from '@izri/engine/evidence';
-import { asRecord, asString, describeError } from '@izri/engine/internal';
+import { asString, describeError } from '@izri/engine/internal';
 import { git } from './git.ts';
 import { endMarked } from './processes.ts';
+import { readJson } from './runners/adapter.ts';
 
 type Repository = Parameters<typeof stateFolderOf>[0];
 
@@ -46,7 +47,7 @@ export function takeLease(repository: Repository): Lease {
 export function clearAbandonedRuns(repository: Repository): void {
   const runs = join(stateFolderOf(repository), 'runs');
   for (const name of fs.existsSync(runs) ? fs.readdirSync(runs) : []) {
-    const { pid, host, ...paths } = readNote(join(runs, name));
+    const { pid, host, ...paths } = readJson(join(runs, name)) ?? {};
     const [folder = '', worktree = ''] = [paths.folder, paths.worktree].map(asString);
     // The note names what is deleted, so it must name one of izri's own folders.
     const isOwn = basename(folder) === PREFIX + name.slice(0, 8) && dirname(worktree) === folder;
@@ -86,14 +87,6 @@ function scratchParent(root: string): string {
     }
   };
   return [temporary, dirname(root)].find(suits) ?? temporary;
-}
-
-function readNote(file: string): Record<string, unknown> {
-  try {
-    return asRecord(JSON.parse(fs.readFileSync(file, 'utf8')));
-  } catch {
-    return {};
-  }
 }
 
 function isAlive(pid: number): boolean {

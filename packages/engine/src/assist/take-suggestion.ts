@@ -1,6 +1,6 @@
 import type { Node } from 'oxc-parser';
 import { escapeRegExp, LineMap, type Span } from '../common/text.ts';
-import { type Ancestors, visitAround } from '../modules/syntax/ast.ts';
+import { type Ancestors, isKeyOf, visitAround } from '../modules/syntax/ast.ts';
 import { parseFile } from '../modules/syntax/read-facts.ts';
 import type { Finding } from '../report/report.ts';
 import { type Edit, type Repair, spanOf } from './repair.ts';
@@ -85,8 +85,5 @@ function useOf(node: Node, ancestors: Ancestors): Use {
   }
   if (parent?.type === 'TSParameterProperty' || parent?.type === 'TSEnumMember') return 'shared';
   if (parent?.type === 'JSXAttribute' || (parent?.type === 'TSQualifiedName' && parent.right === node)) return 'key';
-  if (!parent || ('computed' in parent && parent.computed)) return 'variable';
-  return ('key' in parent && parent.key === node) || ('property' in parent && parent.property === node)
-    ? 'key'
-    : 'variable';
+  return parent && isKeyOf(parent, node) ? 'key' : 'variable';
 }

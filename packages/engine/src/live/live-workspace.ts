@@ -74,8 +74,9 @@ export class LiveWorkspace implements Workspace {
   /** The advisory findings of a test file that need no diff. With a base, those in the code that the change touched. */
   checkTests(path: string, base?: Base): Results {
     const file = this.checkable(path, (candidate) => isSourceFile(candidate) && mayBeTest(candidate));
-    const text = this.read(path) ?? '';
-    if (typeof file !== 'string' || roleOf(file, () => text) !== 'test') return { findings: [], unchecked: [] };
+    if (typeof file !== 'string') return { findings: [], unchecked: [] };
+    const text = this.read(file) ?? '';
+    if (roleOf(file, () => text) !== 'test') return { findings: [], unchecked: [] };
     const analysis = this.analysis();
     const change = this.reviewOf(file, base)?.change;
     try {

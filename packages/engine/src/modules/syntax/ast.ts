@@ -148,3 +148,9 @@ export function calleeName(node: Node | null | undefined): string | undefined {
 export function isFunction(node: Node): node is Node & { params: Node[] } {
   return /^(FunctionDeclaration|FunctionExpression|ArrowFunctionExpression)$/.test(node.type);
 }
+
+/** Whether a name is only a property's key, and so no variable. */
+export function isKeyOf(parent: Node, node: Node): boolean {
+  if ('computed' in parent && parent.computed) return false;
+  return ('key' in parent && parent.key === node) || ('property' in parent && parent.property === node);
+}

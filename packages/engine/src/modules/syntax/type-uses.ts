@@ -1,6 +1,5 @@
-import type { Node } from 'oxc-parser';
 import { escapeRegExp } from '../../common/text.ts';
-import { visitAround } from './ast.ts';
+import { isKeyOf, visitAround } from './ast.ts';
 import { parseFile } from './read-facts.ts';
 
 const TYPE_CONTEXT =
@@ -19,9 +18,4 @@ export function usedOnlyAsTypes(path: string, text: string, names: readonly stri
     });
   }
   return uses.length > 0 && uses.every(Boolean);
-}
-
-function isKeyOf(parent: Node, node: Node): boolean {
-  if ('computed' in parent && parent.computed) return false;
-  return ('key' in parent && parent.key === node) || ('property' in parent && parent.property === node);
 }
