@@ -19,10 +19,10 @@ function expectFindings({ header }: Case, { findings }: Report) {
   expect(findings.filter(({ message, evidence }) => !message || !evidence.tool || !evidence.observed)).toEqual([]);
 }
 
-describe('references', () => {
+describe.for(['references', 'packages'])('%s', (folder) => {
   // The command runs the cut-down resolver that ships, and the API here runs the whole compiler.
-  test.for(casesIn('references'))('$name', async (testCase) => {
-    const { repo, base, head, env } = await layOut(testCase);
+  test.for(casesIn(folder))('$name', async (testCase) => {
+    const { repo, base, head, env, asked } = await layOut(testCase);
     const { stdout, code } = await izri(repo, ['check', '--base', base, '--format', 'json'], env);
     const report = JSON.parse(stdout) as Report;
     expect(code).toBe(0);
@@ -36,13 +36,19 @@ describe('references', () => {
     const workspace = openWorkspace(repo, { env });
     const perFile = [];
     for (const file of git(repo, 'ls-files', '-z').split('\0')) {
-      perFile.push(...workspace.checkFile(file).findings, ...(await workspace.checkDependencies(file)).findings);
+      const { findings } = await workspace.checkWithRegistry(file);
+      // Once the registry has answered, the older pair of methods knows as much.
+      expect([...workspace.checkFile(file).findings, ...(await workspace.checkDependencies(file)).findings]).toEqual(
+        findings,
+      );
+      perFile.push(...findings);
     }
     const everything = (await check({ cwd: repo, all: true, env })).report.findings;
     expect(new Set(perFile)).toEqual(new Set(everything));
     expect(everything.map(({ fingerprint }) => fingerprint)).toEqual(
       expect.arrayContaining(report.findings.map(({ fingerprint }) => fingerprint)),
     );
+    for (const name of testCase.header('never-asked')) expect((await asked()).join()).not.toContain(name);
   });
 });
 

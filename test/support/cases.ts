@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type StandInPackage, standInRegistry } from './registry.ts';
 import { commit, git, isolatedEnv, repository, scratchFolder, writeFiles } from './scratch.ts';
+import { tarballOf } from './tarball.ts';
 
 const CASES = fileURLToPath(new URL('../../fixtures/cases', import.meta.url));
 
@@ -22,7 +23,7 @@ function parseCase(name: string, text: string) {
   const header = (key: string) =>
     top.split('\n').flatMap((line) => (line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : []));
   const sections = parts.flatMap((title, index) => {
-    const [, kind = 'head', path = ''] = /^(?:(both|base|untracked|link|input):)?(.+)$/s.exec(title) ?? [];
+    const [, kind = 'head', path = ''] = /^(?:(both|base|untracked|link|input|package):)?(.+)$/s.exec(title) ?? [];
     return index % 2 === 0 ? { kind, path, body: parts[index + 1] ?? '' } : [];
   });
   return { name, header, sections };
@@ -31,7 +32,9 @@ function parseCase(name: string, text: string) {
 /** Commits a case's two revisions, and starts its registry. */
 export async function layOut(
   { header, sections }: Case,
-  startRegistry: (packages: Record<string, StandInPackage>) => Promise<{ url: string }> = standInRegistry,
+  startRegistry: (
+    packages: Record<string, StandInPackage>,
+  ) => Promise<{ url: string; asked: () => string[] | Promise<string[]> }> = standInRegistry,
 ) {
   const of = (...kinds: string[]) => sections.filter(({ kind }) => kinds.includes(kind));
   const saved = (body: string) =>
@@ -51,16 +54,28 @@ export async function layOut(
   const base = commit(repo);
   git(repo, 'switch', '--quiet', '--create', 'change');
   writeFiles(repo, Object.fromEntries(of('base').map(({ path }) => [path, null])));
-  const head = commit(repo, files('head'));
+  const head = commit(repo, files('head'), header('message').join('\n\n') || undefined);
   writeFiles(repo, files('untracked'));
 
-  const packages = header('registry').map((line) => {
+  const packages: Record<string, StandInPackage> = {};
+  for (const line of header('registry')) {
     const [name = '', ...pairs] = line.split(' ');
-    return [name, Object.fromEntries(pairs.map((pair) => [pair.split('=')[0], Number(pair.split('=')[1])]))];
-  });
-  const registry = await startRegistry(Object.fromEntries(packages));
+    const { versions = '1.0.0', ...numbers } = Object.fromEntries(pairs.map((pair) => pair.split('=')));
+    const tarballs: StandInPackage['tarballs'] = {};
+    for (const version of versions.split(',')) {
+      const prefix = `${name}@${version}/`;
+      const inside = of('package').filter(({ path }) => path.startsWith(prefix));
+      if (inside.length > 0)
+        tarballs[version] = await tarballOf(
+          Object.fromEntries(inside.map(({ path, body }) => [path.slice(prefix.length), body])),
+        );
+    }
+    const facts = Object.fromEntries(Object.entries(numbers).map(([key, value]) => [key, Number(value)]));
+    packages[name] = { ...facts, versions: versions.split(','), tarballs };
+  }
+  const registry = await startRegistry(packages);
   const input = scratchFolder(
     Object.fromEntries(of('input').map(({ path, body }) => [path, body.replaceAll('{repo}', repo)])),
   );
-  return { repo, input, base, head, env: isolatedEnv(registry.url) };
+  return { repo, input, base, head, env: isolatedEnv(registry.url), asked: registry.asked };
 }

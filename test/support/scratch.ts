@@ -35,10 +35,10 @@ export function git(cwd: string, ...args: string[]) {
   return execFileSync('git', [...flags, ...args], { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
 }
 
-export function commit(repo: string, files: Files = {}) {
+export function commit(repo: string, files: Files = {}, message = 'Change') {
   writeFiles(repo, files);
   git(repo, 'add', '--all');
-  git(repo, 'commit', '--quiet', '--allow-empty', '-m', 'Change');
+  git(repo, 'commit', '--quiet', '--allow-empty', '-m', message);
   return git(repo, 'rev-parse', 'HEAD');
 }
 

@@ -4,6 +4,7 @@ import { printable } from '@izri/engine/internal';
 import { Command, Option } from 'commander';
 import { type CheckFlags, runCheck } from './commands/check.ts';
 import { runExplain } from './commands/explain.ts';
+import type { InitFlags } from './commands/init.ts';
 import { runLsp } from './commands/lsp.ts';
 import type { UploadFlags } from './commands/upload.ts';
 import type { VerifyFlags } from './commands/verify.ts';
@@ -35,6 +36,12 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
     .argument('[paths...]', 'report only on these files and folders')
     .option('--staged', 'judge the index')
     .option('--all', 'judge every line, not a change; needs no git')
+    .option('--fix', 'apply the repairs that admit no doubt, and report what is left')
+    .option('--watch', 'check again whenever a file changes')
+    .option('--baseline <file>', 'with --all, report only what this file lacks (default: .izri/baseline.json)')
+    .option('--no-baseline', 'report the findings of the baseline too')
+    .option('--write-baseline', 'record every finding of --all in the baseline')
+    .option('--prune-baseline', 'drop what is fixed from the baseline, and add nothing')
     .option('--no-cache', 'use no stored parse results')
     .action(async (paths: string[], flags: CheckFlags) => {
       code = await runCheck(paths, flags);
@@ -63,6 +70,16 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
     .description('give the whole verdict, from the static checks and the recorded evidence')
     .action(async (flags: ReportFlags) => {
       code = await testCommands().runReport(flags);
+    });
+
+  program
+    .command('init')
+    .description('set izri up in this repository: config, ESLint and a CI workflow')
+    .option('--pre-commit', 'also add a pre-commit hook')
+    .option('--dry-run', 'show what would be written, and write nothing')
+    .option('-y, --yes', 'do not ask before writing')
+    .action(async (flags: InitFlags) => {
+      await testCommands().runInit(flags);
     });
 
   program

@@ -6,6 +6,18 @@ export type { Resolution } from './modules/resolve/resolution.ts';
 export { CATEGORIES, type Category, type CategoryInfo, type Severity, type SignalName } from './report/categories.ts';
 export { formatReport, REPORT_FORMATS, type ReportFormat } from './report/formats/format-report.ts';
 export type * from './report/test-reports.ts';
-export type { Evidence, Finding, FindingPlace, Report, Results, Signal, Unchecked, Verdict } from './report/report.ts';
+export type {
+  BaselineEntry,
+  BaselineReport,
+  Evidence,
+  Finding,
+  FindingPlace,
+  IgnoreComment,
+  Report,
+  Results,
+  Signal,
+  Unchecked,
+  Verdict,
+} from './report/report.ts';
 export { check, type CheckOptions, type CheckResult } from './run/check.ts';
 export { openWorkspace, type Workspace, type WorkspaceOptions } from './live/workspace.ts';

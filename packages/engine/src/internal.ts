@@ -1,4 +1,5 @@
 // What izri's own surfaces share with the engine beyond the public API. It is not exported to users.
+export { applyFixes, rewrite } from './assist/apply-fixes.ts';
 export { declareDependency, vetDependency } from './assist/declare-dependency.ts';
 export { declareVariable } from './assist/declare-variable.ts';
 export { ignoreLine } from './assist/ignore-line.ts';
@@ -8,6 +9,7 @@ export { type Repair, spanOf } from './assist/repair.ts';
 export { takeSuggestion } from './assist/take-suggestion.ts';
 export { asRecord, asString, asStrings, memoize, once, remember, unique } from './common/collections.ts';
 export { describeError } from './common/errors.ts';
+export { statsOf, writeWhole } from './common/files.ts';
 export { nearest } from './common/nearest.ts';
 export {
   childPath,
@@ -19,14 +21,22 @@ export {
   leavesRoot,
   relativePath,
 } from './common/paths.ts';
-export { escapeRegExp, excerptOf, LineMap, plural, type Span, withoutBom } from './common/text.ts';
+export { escapeRegExp, excerptOf, LineMap, plural, type Span, splitLines, withoutBom } from './common/text.ts';
 export { CONFIG_PATH, CONFIG_SCHEMA } from './config/schema.ts';
 export type { Base, LiveWorkspace } from './live/live-workspace.ts';
 export { WorkspacePool } from './live/workspace-pool.ts';
-export { DEADLINE_MS, isOffline, Registry, type RegistryOptions } from './registry/registry.ts';
-export type { Standing } from './registry/standing.ts';
+export { type Answered, DEADLINE_MS } from './registry/ask.ts';
+export type { Question } from './registry/questions.ts';
+export { type Attempt, isOffline, MAX_ROUNDS, Registry, type RegistryOptions } from './registry/registry.ts';
 export { CATEGORY_NAMES, isCategory, pageOf } from './report/categories.ts';
 export { printable } from './report/formats/printable.ts';
-export { qualifierOf, summarize } from './report/formats/summary.ts';
+export { describeIgnore, qualifierOf, summarize } from './report/formats/summary.ts';
 export { LINT_RULES } from './report/lint-rules.ts';
 export { reachesSeverity } from './report/score.ts';
+export { writeBaseline } from './run/baseline.ts';
+export { checkWithBaseline } from './run/check.ts';
+export { locate, pathFromRoot } from './run/location.ts';
+export { gitignoreOnDisk, walkFolders } from './tree/disk.ts';
+export { askGit } from './tree/git.ts';
+export { planSetup, type SetupPlan, type Write } from './setup/plan.ts';
+export { addedLines } from './tree/line-diff.ts';

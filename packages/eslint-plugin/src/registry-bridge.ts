@@ -1,25 +1,29 @@
-import { DEADLINE_MS, once, type RegistryOptions, type Standing } from '@izri/engine/internal';
+import { type Attempt, DEADLINE_MS, MAX_ROUNDS, once, type Registry } from '@izri/engine/internal';
 import { createSyncFn } from 'synckit';
-import type { LookUp } from './registry-worker.ts';
+import type { Ask } from './registry-worker.ts';
 
 /** The worker keeps the registry's deadline itself. This one is for a worker that never starts or answers. */
-const BRIDGE_DEADLINE_MS = DEADLINE_MS + 3000;
+const BRIDGE_DEADLINE_MS = DEADLINE_MS + 10_000;
 const MAX_FAILURES = 2;
 
 const bridge = once(() =>
-  createSyncFn<LookUp>(new URL('eslint-registry-worker.js', import.meta.url), { timeout: BRIDGE_DEADLINE_MS }),
+  createSyncFn<Ask>(new URL('eslint-registry-worker.js', import.meta.url), { timeout: BRIDGE_DEADLINE_MS }),
 );
 let failures = 0;
 
-/** Asks the registry from a rule, which cannot wait for a promise. A name with no answer is unknown. */
-export function lookUpNow(names: readonly string[], options: RegistryOptions): Map<string, Standing> {
-  if (names.length === 0 || failures >= MAX_FAILURES) return new Map();
-  try {
-    const standings = bridge()(names, { ...options, env: { ...options.env } });
-    failures = 0;
-    return standings;
-  } catch {
-    failures += 1;
-    return new Map();
+/** Runs a check until it has no question left, for a rule, which cannot wait for a promise. */
+export function settleNow<T>(registry: Registry, attempt: () => Attempt<T>): T {
+  const { options } = registry;
+  for (let round = 0; ; round += 1) {
+    const { result, open } = attempt();
+    if (open.length === 0 || round === MAX_ROUNDS || failures >= MAX_FAILURES) return result;
+    try {
+      registry.learn(bridge()(open, { ...options, env: { ...options.env } }));
+      failures = 0;
+    } catch {
+      // What has no answer is unknown.
+      failures += 1;
+      return result;
+    }
   }
 }

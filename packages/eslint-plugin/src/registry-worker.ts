@@ -1,12 +1,12 @@
-import { Registry, type RegistryOptions, remember, type Standing } from '@izri/engine/internal';
+import { type Answered, type Question, Registry, type RegistryOptions, remember } from '@izri/engine/internal';
 import { runAsWorker } from 'synckit';
 
-export type LookUp = (names: readonly string[], options: RegistryOptions) => Promise<Map<string, Standing>>;
+export type Ask = (questions: readonly Question[], options: RegistryOptions) => Promise<Answered[]>;
 
 // A registry is kept between calls, because it remembers having been met with silence.
 const registries = new Map<string, Registry>();
 
-const lookUp: LookUp = (names, options) =>
-  remember(registries, JSON.stringify(options), () => new Registry(options)).lookUp(names);
+const ask: Ask = (questions, options) =>
+  remember(registries, JSON.stringify(options), () => new Registry(options)).ask(questions);
 
-runAsWorker(lookUp);
+runAsWorker(ask);

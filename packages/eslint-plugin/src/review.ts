@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { CATEGORIES, type Category, type Finding, IzriError, type Results } from '@izri/engine';
 import {
   type Base,
-  isManifest,
   isSourceFile,
   LineMap,
   type LiveWorkspace,
@@ -12,7 +11,7 @@ import {
 } from '@izri/engine/internal';
 import type { TSESLint } from '@typescript-eslint/utils';
 import { keepFresh } from './freshness.ts';
-import { lookUpNow } from './registry-bridge.ts';
+import { settleNow } from './registry-bridge.ts';
 import { readSettings } from './settings.ts';
 
 export type Context<MessageId extends string = string> = Readonly<TSESLint.RuleContext<MessageId, []>>;
@@ -27,12 +26,10 @@ export interface FileReview {
 
 type Check = (workspace: LiveWorkspace, path: string, base: Base | undefined) => Results;
 
-const checkReferences: Check = (workspace, path, base) => workspace.checkFile(path, base);
 const checkTests: Check = (workspace, path, base) => workspace.checkTests(path, base);
-const checkPackages: Check = (workspace, path, base) => {
-  const { pending, results } = workspace.planDependencyCheck(path, base);
-  return results(lookUpNow(pending, workspace.registry.options));
-};
+const checkAtHome: Check = (workspace, path, base) => workspace.attempt(path, base).result;
+const checkWithRegistry: Check = (workspace, path, base) =>
+  settleNow(workspace.registry, () => workspace.attempt(path, base));
 
 const NOTHING: FileReview = { findings: [], lines: () => new LineMap(''), takeProblem: () => undefined };
 
@@ -42,18 +39,26 @@ const reviews = new WeakMap<object, Map<Check, FileReview>>();
 
 export function reviewOf(context: Context, category: Category): FileReview {
   const { filename, physicalFilename, sourceCode } = context;
-  const check = category.startsWith('package_')
-    ? checkPackages
+  const check = /^(package|script)_/.test(category)
+    ? checkWithRegistry
     : CATEGORIES[category].signal === 'tests'
       ? checkTests
-      : checkReferences;
-  const isRightKind = check === checkPackages ? isManifest : isSourceFile;
+      : checkAtHome;
   // A block that a processor cut out of another file, such as Markdown, is not a file of the repository.
-  if (filename !== physicalFilename || !isRightKind(filename.replaceAll('\\', '/'))) return NOTHING;
+  if (filename !== physicalFilename || !mayHold(category, filename.replaceAll('\\', '/'))) return NOTHING;
 
   const made = reviews.get(sourceCode.ast) ?? new Map<Check, FileReview>();
   reviews.set(sourceCode.ast, made);
   return remember(made, check, () => reviewAfresh(context, check, made.size === 0));
+}
+
+function mayHold(category: Category, path: string): boolean {
+  return isAboutRequests(category) ? !isSourceFile(path) : isSourceFile(path);
+}
+
+/** What manifests and commands ask for, as against what code imports. */
+function isAboutRequests(category: Category): boolean {
+  return /^(package|script)_/.test(category) && !/^package_(export|subpath)_/.test(category);
 }
 
 function reviewAfresh(context: Context, check: Check, isFirst: boolean): FileReview {

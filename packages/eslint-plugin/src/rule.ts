@@ -27,8 +27,8 @@ export function ruleFor(category: Category): TSESLint.RuleModule<MessageId> {
       const check = (): void => {
         report(category, context);
       };
-      // `Document` is the root in @eslint/json.
-      return { Program: check, Document: check };
+      // `Document` is the root in @eslint/json, and `root` in @eslint/markdown.
+      return { Program: check, Document: check, root: check };
     },
   });
 }

@@ -1,18 +1,16 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Finding } from '@izri/engine';
-import { isManifest, remember, type Standing } from '@izri/engine/internal';
+import { MAX_ROUNDS, type Question, remember } from '@izri/engine/internal';
 import type { EditorFile } from './editor-file.ts';
 
 /** A name is sent only once the typing has stopped, so that its unfinished forms are not. */
 const TYPING_PAUSE_MS = 700;
-/** An answer that the cache does not hold, such as a time-out, stands this long before the name is asked again. */
-const ANSWER_LIFETIME_MS = 60_000;
 
 interface LookUps {
-  readonly answers: Map<string, Standing>;
-  readonly askedAt: Map<string, number>;
   editedAt: number;
   running?: Promise<void>;
+  /** The last findings for which the registry had answered everything, and the text that they are of. */
+  settled?: { readonly text: string; readonly findings: Finding[] };
 }
 
 /** The findings that are known now. The registry's answers are fetched in the background, and announced. */
@@ -23,28 +21,33 @@ export class Findings {
 
   in(source: EditorFile): Finding[] {
     const { workspace, file, uri } = source;
-    if (!isManifest(file)) return [...workspace.checkFile(file).findings, ...workspace.checkTests(file).findings];
-    const { pending, results } = workspace.planDependencyCheck(file);
+    const { result, open } = workspace.attempt(file);
+    const findings = [...result.findings, ...workspace.checkTests(file).findings];
     const lookUps = this.lookUpsOf(uri);
-    const due = pending.filter((name) => Date.now() - (lookUps.askedAt.get(name) ?? 0) > ANSWER_LIFETIME_MS);
-    if (due.length > 0 && !lookUps.running) this.ask(due, source, lookUps);
-    return results(lookUps.answers).findings;
+    if (open.length === 0) lookUps.settled = { text: source.text(), findings };
+    else if (!lookUps.running) this.ask(open, source, lookUps);
+    // While an old answer is being renewed, its finding must not flicker.
+    const { settled } = lookUps;
+    const kept = open.length > 0 && settled?.text === source.text() ? settled.findings : [];
+    const isRenewed = ({ category, fingerprint }: Finding): boolean =>
+      category.startsWith('package_') && findings.every((finding) => finding.fingerprint !== fingerprint);
+    return [...findings, ...kept.filter(isRenewed)];
   }
 
   /** Waits until the registry has nothing more to say of a file. */
   async settle(source: EditorFile): Promise<void> {
-    if (!isManifest(source.file)) return;
-    this.in(source);
     const lookUps = this.lookUpsOf(source.uri);
-    while (lookUps.running) {
+    const { open } = source.workspace.attempt(source.file);
+    if (open.length > 0 && !lookUps.running) this.ask(open, source, lookUps);
+    // One more turn may be the wait for a pause.
+    for (let round = 0; lookUps.running && round <= MAX_ROUNDS; round += 1) {
       await lookUps.running;
       this.in(source);
     }
   }
 
   noteEdit(uri: string): void {
-    const lookUps = this.lookUps.get(uri);
-    if (lookUps) lookUps.editedAt = Date.now();
+    this.lookUpsOf(uri).editedAt = Date.now();
   }
 
   forget(uri?: string): void {
@@ -53,17 +56,14 @@ export class Findings {
   }
 
   private lookUpsOf(uri: string): LookUps {
-    return remember(this.lookUps, uri, () => ({ answers: new Map(), askedAt: new Map(), editedAt: 0 }));
+    return remember(this.lookUps, uri, () => ({ editedAt: 0 }));
   }
 
-  private ask(names: readonly string[], { workspace }: EditorFile, lookUps: LookUps): void {
+  private ask(questions: readonly Question[], { workspace: { registry } }: EditorFile, lookUps: LookUps): void {
     const pause = lookUps.editedAt + TYPING_PAUSE_MS - Date.now();
-    const lookUp = async (): Promise<void> => {
-      for (const name of names) lookUps.askedAt.set(name, Date.now());
-      for (const [name, standing] of await workspace.registry.lookUp(names)) lookUps.answers.set(name, standing);
-    };
-    // After a pause the names are worked out again, from the text as it is by then.
-    lookUps.running = (pause > 0 ? setTimeout(pause) : lookUp()).finally(() => {
+    // After a pause the questions are worked out again, from the text as it is by then.
+    const work = pause > 0 ? setTimeout(pause) : registry.ask(questions).then(() => undefined);
+    lookUps.running = work.finally(() => {
       lookUps.running = undefined;
       this.onNews();
     });

@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import type { CheckResult, Finding, FindingPlace, Severity, Unchecked } from '@izri/engine';
-import { LineMap, printable, qualifierOf, summarize } from '@izri/engine/internal';
+import { describeIgnore, LineMap, printable, qualifierOf, summarize } from '@izri/engine/internal';
 import { frameOf } from './code-frame.ts';
 import type { Colors } from './colors.ts';
 import { revertTable } from './revert-table.ts';
@@ -23,7 +23,7 @@ export function formatPretty(
   { report, root, readFile }: CheckResult,
   { colors, showUnchecked, cwd }: PrettyOptions,
 ): string {
-  const placeOf = ({ file, line, column }: Partial<Finding>): string =>
+  const placeOf = ({ file, line, column }: Pick<Finding, 'file' | 'line' | 'column'>): string =>
     file === undefined
       ? ''
       : printable([relative(cwd, join(root, file)).replaceAll('\\', '/'), line, column].filter(Boolean).join(':'));
@@ -79,7 +79,13 @@ export function formatPretty(
   const unchecked = hasUnchecked && showUnchecked ? [report.unchecked.map(describeUnchecked).join('\n')] : [];
   const revert = report.revert ? revertTable(report.revert, placeOf, colors) : [];
   const notices = (report.notices ?? []).map((notice) => `${colors.blue('note')} ${printable(notice)}`);
-  const blocks = [revert, notices].filter((rows) => rows.length > 0).map((rows) => rows.join('\n'));
+  const ignores = (report.ignores ?? []).map(
+    (one) =>
+      `${colors.blue(one.used === false ? 'unused' : 'ignored')} ${colors.underline(placeOf(one))} ${printable(describeIgnore(one))}`,
+  );
+  const fixable = report.findings.filter((finding) => finding.fixable).length;
+  if (fixable > 0) notices.push(`${colors.blue('note')} \`izri check --fix\` mends ${fixable} of these.`);
+  const blocks = [revert, ignores, notices].filter((rows) => rows.length > 0).map((rows) => rows.join('\n'));
   return `${[...report.findings.map(describeFinding), ...blocks, ...unchecked, summary].join('\n\n')}\n`;
 }
 

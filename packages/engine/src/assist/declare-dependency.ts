@@ -6,6 +6,7 @@ import { lineBreakOf } from '../common/text.ts';
 import { isToolConfig } from '../project/aliases/tool-configs.ts';
 import { type Manifest, parsePackageSpecifier } from '../project/manifests.ts';
 import type { Project } from '../project/project.ts';
+import { SECURITY_HOLDER } from '../registry/documents.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { Finding } from '../report/report.ts';
 import { whyNotSent } from './package-info.ts';
@@ -13,8 +14,6 @@ import type { Repair } from './repair.ts';
 
 const DEVELOPMENT_FILE =
   /\.(test|spec|stories|bench|config|d)\.\w+$|(^|\/)(__tests__|__mocks__|tests?|e2e|scripts|\.storybook)\//;
-/** npm puts this version in the place of a package that it removed as malware. */
-const SECURITY_HOLDER = /-security(\.\d+)?$/;
 
 export interface Dependency {
   readonly name: string;
@@ -34,7 +33,8 @@ export async function vetDependency(
     .all()
     .map(({ dependencies }) => dependencies.get(name))
     .find((spec) => spec && spec !== '*' && validRange(spec));
-  if ((await registry.lookUp([name])).get(name)?.state !== 'established') return undefined;
+  const standing = await registry.settle(() => registry.recall({ kind: 'standing', name }));
+  if (standing.state !== 'established') return undefined;
   if (inUse) return { name, range: inUse };
   const profile = await registry.profileOf(name);
   const latest = profile.state === 'present' ? profile.latest : undefined;

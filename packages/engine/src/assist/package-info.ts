@@ -1,4 +1,4 @@
-import { isOwnOrVouchedFor } from '../checks/check-packages.ts';
+import { isOwnOrVouchedFor } from '../checks/check-package.ts';
 import { plural } from '../common/text.ts';
 import type { Project } from '../project/project.ts';
 import type { Registry } from '../registry/registry.ts';

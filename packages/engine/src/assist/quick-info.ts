@@ -1,4 +1,4 @@
-import { whyNotLookedUp } from '../checks/check-packages.ts';
+import { whyNotLookedUp } from '../checks/check-dependencies.ts';
 import { whyNeedsNoDeclaration } from '../checks/env-undeclared.ts';
 import { asRecord } from '../common/collections.ts';
 import { folderOf, isManifest, isSourceFile } from '../common/paths.ts';

@@ -1,4 +1,5 @@
 import type { Node } from 'oxc-parser';
+import { isSourceFile } from '../common/paths.ts';
 import { escapeRegExp, LineMap, type Span } from '../common/text.ts';
 import { type Ancestors, isKeyOf, visitAround } from '../modules/syntax/ast.ts';
 import { parseFile } from '../modules/syntax/read-facts.ts';
@@ -14,9 +15,14 @@ export function takeSuggestion(finding: Finding, text: string): Repair | undefin
   if (file === undefined || suggestion === undefined) return undefined;
   const span = spanOf(finding, new LineMap(text));
   const title = `Change to '${suggestion}'`;
+  // Outside scripts, a name may also stand bare, or as a part of a longer word.
+  if (!isSourceFile(file))
+    return text.slice(span.start, span.end) === finding.subject && /^[\w@/.:-]+$/.test(suggestion)
+      ? { title, file, edits: [{ ...span, text: suggestion }] }
+      : undefined;
   const quote = /['"`]/.exec(text.charAt(span.start - 1))?.[0];
   if (quote) return { title, file, edits: [{ ...span, text: escapeInString(suggestion, quote) }] };
-  const isName = category === 'export_missing' || category === 'env_undeclared';
+  const isName = category.endsWith('export_missing') || category === 'env_undeclared';
   return isName && /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(suggestion)
     ? { title, file, edits: replaceName(file, text, span, suggestion) }
     : undefined;

@@ -1,6 +1,7 @@
 import { isSourceFile } from '../common/paths.ts';
 import type { ModuleReference } from '../modules/facts.ts';
 import { isAbsent, type Resolution } from '../modules/resolve/resolution.ts';
+import { checkThirdParty } from './check-third-party.ts';
 import { checkDependencyUndeclared } from './dependency-undeclared.ts';
 import { checkEnvUndeclared } from './env-undeclared.ts';
 import { checkExportMissing } from './export-missing.ts';
@@ -32,4 +33,5 @@ function checkReference(file: SourceFile, reference: ModuleReference, resolution
   else if (resolution.kind === 'file') checkExportMissing(file, reference, resolution);
   else if (resolution.kind === 'no-file') checkImportUnresolved(file, reference, resolution);
   else if (resolution.kind === 'undeclared') checkDependencyUndeclared(file, reference, resolution);
+  else checkThirdParty(file, reference, resolution);
 }

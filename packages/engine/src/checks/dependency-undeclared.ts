@@ -1,12 +1,11 @@
 import { nearest } from '../common/nearest.ts';
-import { folderOf, isDeclarationFile } from '../common/paths.ts';
+import { folderOf } from '../common/paths.ts';
 import { listOf } from '../common/text.ts';
 import type { ModuleReference } from '../modules/facts.ts';
 import type { UndeclaredResolution } from '../modules/resolve/resolution.ts';
-import { usedOnlyAsTypes } from '../modules/syntax/type-uses.ts';
 import { typesPackageOf } from '../project/manifests.ts';
 import { didYouMean } from './observation.ts';
-import type { SourceFile } from './source-file.ts';
+import { isErased, type SourceFile } from './source-file.ts';
 
 export function checkDependencyUndeclared(
   file: SourceFile,
@@ -46,8 +45,4 @@ export function checkDependencyUndeclared(
     end,
     statementStart,
   });
-}
-
-function isErased({ path, text }: SourceFile, { typeOnly, valueBindings }: ModuleReference): boolean {
-  return typeOnly || isDeclarationFile(path) || usedOnlyAsTypes(path, text, valueBindings);
 }

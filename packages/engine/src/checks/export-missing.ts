@@ -3,7 +3,7 @@ import { folderOf, isDeclarationFile } from '../common/paths.ts';
 import { escapeRegExp, listOf } from '../common/text.ts';
 import type { ImportedName, ModuleReference } from '../modules/facts.ts';
 import type { FileResolution } from '../modules/resolve/resolution.ts';
-import { didYouMean } from './observation.ts';
+import { didYouMean, differsOnlyInCase } from './observation.ts';
 import { isExpectedToFail, type SourceFile } from './source-file.ts';
 
 export function checkExportMissing(file: SourceFile, reference: ModuleReference, resolution: FileResolution): void {
@@ -82,6 +82,7 @@ function report(
     message,
     evidence: { tool: 'typescript-resolver', observed: `${target} exports ${listOf(exported) || 'nothing'}` },
     suggestion,
+    fixable: name !== 'default' && differsOnlyInCase(name, named),
     start,
     end,
     statementStart: reference.statementStart,

@@ -1,10 +1,11 @@
-import { folderOf } from '../common/paths.ts';
+import { unique } from '../common/collections.ts';
+import { folderOf, withoutScriptExtension } from '../common/paths.ts';
 import { listOf } from '../common/text.ts';
 import type { ModuleReference } from '../modules/facts.ts';
 import type { NoFileResolution } from '../modules/resolve/resolution.ts';
 import { suggestSpecifier } from '../modules/resolve/suggest-path.ts';
-import { didYouMean } from './observation.ts';
-import { isExpectedToFail, type SourceFile } from './source-file.ts';
+import { didYouMean, differsOnlyInCase } from './observation.ts';
+import { type FormerTarget, isExpectedToFail, type SourceFile } from './source-file.ts';
 
 export function checkImportUnresolved(
   file: SourceFile,
@@ -19,9 +20,7 @@ export function checkImportUnresolved(
   }
   const mistake = { specifier, importer: file.path, resolution, movedTo: former?.movedTo };
   const suggestion = suggestSpecifier(file.project.tree, file.resolver, mistake);
-  const fate =
-    former &&
-    ` This change ${former.movedTo ? `moves ${former.path} to ${former.movedTo}` : `removes ${former.path}`}.`;
+  const fate = former && ` This change ${describeFate(former)}.`;
   const problem = resolution.cause ? `does not resolve: ${resolution.cause}` : 'matches no file in the repository';
   file.observations.push({
     category: 'import_unresolved',
@@ -29,10 +28,27 @@ export function checkImportUnresolved(
     message: `'${specifier}' ${problem}.${fate ?? ''}${didYouMean(suggestion)}`,
     evidence: { tool: 'typescript-resolver', observed: describeSearch(file, resolution) },
     suggestion,
+    fixable: suggestion !== undefined && isCertain(file, specifier, suggestion, former?.movedTo),
     start,
     end,
     statementStart,
   });
+}
+
+function describeFate({ path, movedTo }: FormerTarget): string {
+  if (movedTo === undefined) return `removes ${path}`;
+  return movedTo === path ? `moves the importing file away from ${path}` : `moves ${path} to ${movedTo}`;
+}
+
+/** git saw where the file went, or the path is right but for its letter case and no second file fits as well. */
+function isCertain(file: SourceFile, written: string, suggestion: string, movedTo: string | undefined): boolean {
+  const resolution = file.resolver.resolve(suggestion, file.path);
+  const [target] = resolution.kind === 'file' ? resolution.files : [];
+  if (target === undefined || movedTo !== undefined) return target !== undefined && target === movedTo;
+  const spellings = file.project.tree.files().map(withoutScriptExtension);
+  return (
+    differsOnlyInCase(written, [suggestion]) && differsOnlyInCase(withoutScriptExtension(target), unique(spellings))
+  );
 }
 
 function describeSearch(

@@ -9,6 +9,8 @@ export interface Observation extends Span {
   readonly message: string;
   readonly evidence: Evidence;
   readonly suggestion?: string;
+  /** Whether the suggestion is the only thing that can have been meant. */
+  readonly fixable?: boolean;
   readonly fromModel?: true;
   /** The module that the subject was expected in, which tells two like-named subjects apart. */
   readonly within?: string;
@@ -19,6 +21,8 @@ export interface Observation extends Span {
 /** Something that a check could not decide. Without a start, it concerns the whole file. */
 export interface Refusal {
   readonly start?: number;
+  /** Set when it is said of another file than the one being checked. */
+  readonly file?: string;
   readonly subject: string;
   readonly reason: string;
 }
@@ -30,6 +34,11 @@ export interface Outcome {
 
 export function didYouMean(suggestion: string | undefined): string {
   return suggestion === undefined ? '' : ` Did you mean '${suggestion}'?`;
+}
+
+/** Whether exactly one candidate is the written name in another letter case. */
+export function differsOnlyInCase(written: string, candidates: readonly string[]): boolean {
+  return candidates.filter((candidate) => candidate.toLowerCase() === written.toLowerCase()).length === 1;
 }
 
 /** The same for one fault wherever its line moves. */

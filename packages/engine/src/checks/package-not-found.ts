@@ -1,36 +1,39 @@
 import { childPath, foldersUpFrom } from '../common/paths.ts';
 import { escapeRegExp } from '../common/text.ts';
-import type { AddedPackage } from './check-packages.ts';
+import { LOCKFILE_NAMES } from '../packages/lockfiles/lockfiles.ts';
+import type { Project } from '../project/project.ts';
+import { popularLookAlike } from '../registry/popular.ts';
+import { didYouMean } from './observation.ts';
+import type { PackageContext, RequestedPackage } from './requested-package.ts';
 
-const LOCKFILES = ['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
-
-export function checkPackageNotFound(added: AddedPackage): void {
-  const { name, outcome } = added;
-  const { start, end } = added.span();
+export function checkPackageNotFound(context: PackageContext, requested: RequestedPackage): void {
+  const { name, statementStart } = requested;
+  const { start, end } = requested.span();
   const isScoped = name.startsWith('@');
   // Asked anonymously, the registry answers 404 for a private package too.
-  const lockfile = isScoped ? lockfileHolding(added) : undefined;
+  const lockfile = isScoped ? lockfileHolding(context.project, requested) : undefined;
   if (lockfile) {
-    outcome.refusals.push({
-      start,
-      subject: name,
-      reason: `the registry answered 404, but ${lockfile} has it, so it may be private`,
-    });
+    const reason = `the registry answered 404, but ${lockfile} has it, so it may be private`;
+    context.refusals.push({ start, subject: name, reason });
     return;
   }
-  outcome.observations.push({
+  const suggestion = popularLookAlike(name);
+  const advice = isScoped ? ' It may be private: if so, route its scope in .npmrc.' : '';
+  context.observations.push({
     category: 'package_not_found',
     subject: name,
-    message: `'${name}' is not on the npm registry.${isScoped ? ' It may be private: if so, route its scope in .npmrc.' : ''}`,
+    message: `'${name}' is not on the npm registry.${didYouMean(suggestion)}${advice}`,
     evidence: { tool: 'npm-registry', observed: `the registry answered 404 for ${name}` },
+    suggestion,
     start,
     end,
+    statementStart,
   });
 }
 
-function lockfileHolding({ name, manifest, project }: AddedPackage): string | undefined {
+function lockfileHolding({ tree }: Project, { name, folder }: RequestedPackage): string | undefined {
   const installed = new RegExp(`node_modules/${escapeRegExp(name)}"|["'/]${escapeRegExp(name)}@`);
-  return foldersUpFrom(manifest.folder)
-    .flatMap((folder) => LOCKFILES.map((lockfile) => childPath(folder, lockfile)))
-    .find((path) => installed.test(project.tree.read(path) ?? ''));
+  return foldersUpFrom(folder)
+    .flatMap((above) => LOCKFILE_NAMES.map((lockfile) => childPath(above, lockfile)))
+    .find((path) => installed.test(tree.read(path) ?? ''));
 }

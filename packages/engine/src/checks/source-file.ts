@@ -1,8 +1,17 @@
+import { isDeclarationFile } from '../common/paths.ts';
 import type { ExportIndex } from '../modules/export-index.ts';
-import type { ModuleFacts } from '../modules/facts.ts';
+import type { ImportedName, ModuleFacts, ModuleReference } from '../modules/facts.ts';
 import type { Resolver } from '../modules/resolve/resolver.ts';
+import { usedOnlyAsTypes } from '../modules/syntax/type-uses.ts';
+import type { ThirdParty } from '../packages/third-party.ts';
 import type { Project } from '../project/project.ts';
 import type { Outcome } from './observation.ts';
+
+export interface FormerTarget {
+  readonly path: string;
+  /** Where the file is now, unless it is gone. */
+  readonly movedTo?: string;
+}
 
 /** What a check of one source file works with, and where it puts what it finds. */
 export interface SourceFile extends Outcome {
@@ -12,8 +21,11 @@ export interface SourceFile extends Outcome {
   readonly project: Project;
   readonly resolver: Resolver;
   readonly exports: ExportIndex;
-  /** The file that a specifier led to before the change removed or renamed it. */
-  readonly formerTarget?: (specifier: string) => { readonly path: string; readonly movedTo?: string } | undefined;
+  readonly thirdParty: ThirdParty | undefined;
+  /** Reading a package costs time, or a download, so a change has only the imports read that it may have broken. */
+  readonly looksInside: (reference: ModuleReference) => boolean;
+  /** The file that a specifier led to before the change removed or renamed it, or moved the importer. */
+  readonly formerTarget?: (specifier: string) => FormerTarget | undefined;
 }
 
 /** Whether the line above an offset carries a comment by which the author expects the reference not to resolve. */
@@ -23,4 +35,13 @@ export function isExpectedToFail({ text }: SourceFile, offset: number): boolean 
   return /(\/\/|\/\*)\s*(@ts-expect-error|eslint-disable-next-line.*\b(no-unresolved|no-missing-(import|require))\b)/.test(
     above,
   );
+}
+
+export function isErased({ path, text }: SourceFile, { typeOnly, valueBindings }: ModuleReference): boolean {
+  return typeOnly || isDeclarationFile(path) || usedOnlyAsTypes(path, text, valueBindings);
+}
+
+/** Whether a package has a default export depends on who loads it, so only the other names are judged. */
+export function namedImportsOf({ names }: ModuleReference): ImportedName[] {
+  return names.filter(({ name }) => name !== 'default' && name !== '__esModule');
 }

@@ -1,11 +1,13 @@
 import { IzriError } from '../common/errors.ts';
 import { type Config, readConfig, withDefaults } from '../config/config.ts';
 import { CONFIG_PATH } from '../config/schema.ts';
+import type { Outside } from '../packages/third-party.ts';
 import { CATEGORIES, CATEGORY_NAMES, type CategoryInfo } from '../report/categories.ts';
 import type { Results } from '../report/report.ts';
 import { buildReport, type Run } from '../report/score.ts';
 import { Analysis } from '../run/analysis.ts';
 import { type CheckOptions, checkReferences, type CheckResult } from '../run/check.ts';
+import { outsideOf } from '../run/outside.ts';
 import { crashResults } from '../run/results.ts';
 import { ChangedFiles } from '../tests/changed-files.ts';
 import { checkTestQuality } from '../tests/quality/check-change.ts';
@@ -25,6 +27,7 @@ export class Review {
   readonly changed: ChangedFiles;
   readonly config: Config;
   readonly store: EvidenceStore;
+  private readonly outside: Outside;
   private readonly notices: string[] = [];
 
   constructor(readonly options: ReviewOptions) {
@@ -33,7 +36,8 @@ export class Review {
     const { repository, revision } = this.checkout;
     const change = readChange(repository, revision, options.base, env);
     this.config = this.configAtBase(change, revision.tree);
-    this.changed = new ChangedFiles(change, new Analysis(revision.tree, this.config));
+    this.outside = outsideOf(this.checkout.location.root, options);
+    this.changed = new ChangedFiles(change, new Analysis(revision.tree, this.config, this.outside));
     this.store = new EvidenceStore(repository);
   }
 
@@ -41,7 +45,8 @@ export class Review {
   async checkStatically(): Promise<Run> {
     const { location, revision } = this.checkout;
     const { change, analysis } = this.changed;
-    const run = await checkReferences({ location, revision, change, analysis }, this.options);
+    const { registry } = this.outside;
+    const run = await checkReferences({ location, revision, change, analysis, registry }, this.options);
     const quality: Results = await checkTestQuality(this.changed, this.options).catch((error: unknown) =>
       crashResults('test quality', undefined, error, this.config),
     );

@@ -1,6 +1,7 @@
 import { once } from '../common/collections.ts';
 import type { Environment } from '../common/environment.ts';
 import type { Config } from '../config/config.ts';
+import { holdsVersions } from '../project/version-entries.ts';
 import type { Analysis } from '../run/analysis.ts';
 import { analyzeBase, ChangeReview } from '../run/change-review.ts';
 import { findBase } from '../tree/base.ts';
@@ -23,6 +24,8 @@ export class LiveChange {
     this.change = readChange(repository, { tree: files.current(), untracked: files.untracked() }, ref, env);
   }
 
+  private readonly versionFiles = once(() => [...this.change.touched].filter(([path]) => holdsVersions(path)));
+
   /** A commit, a merge or a fetch can move the base without touching a file. */
   baseMoved(): boolean {
     const { repository, ref, env } = this;
@@ -42,7 +45,8 @@ export class LiveChange {
     const added = once(() => addedLines(change.baseTree().read(oldPath ?? file) ?? '', tree.read(file) ?? ''));
     const ofFile: Change = {
       ...change,
-      touched: new Map([[file, oldPath]]),
+      // A version that the change bumps can break any file.
+      touched: new Map([...this.versionFiles(), [file, oldPath]]),
       isAddedLine: (_, line) => oldPath === undefined || added().has(line),
     };
     return new ChangeReview(ofFile, head, () => {

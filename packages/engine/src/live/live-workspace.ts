@@ -1,18 +1,18 @@
-import { planPackageCheck } from '../checks/check-packages.ts';
 import { remember } from '../common/collections.ts';
 import type { Environment } from '../common/environment.ts';
 import { IzriError } from '../common/errors.ts';
-import { folderOf, isManifest, isSourceFile } from '../common/paths.ts';
+import { isManifest, isSourceFile } from '../common/paths.ts';
 import { withoutBom } from '../common/text.ts';
 import { readConfig } from '../config/config.ts';
 import { FactsStore } from '../modules/facts-store.ts';
 import type { Resolution } from '../modules/resolve/resolution.ts';
-import { isOffline, Registry } from '../registry/registry.ts';
-import type { Standing } from '../registry/standing.ts';
+import type { Outside } from '../packages/third-party.ts';
+import type { Attempt, Registry } from '../registry/registry.ts';
 import type { Results } from '../report/report.ts';
-import { Analysis } from '../run/analysis.ts';
+import { Analysis, isCheckable } from '../run/analysis.ts';
 import type { ChangeReview } from '../run/change-review.ts';
 import { locate, type Location } from '../run/location.ts';
+import { outsideOf } from '../run/outside.ts';
 import { crashResults, resultsOf } from '../run/results.ts';
 import { exclusionsFor } from '../run/scope.ts';
 import { mayBeTest, roleOf } from '../tests/file-roles.ts';
@@ -23,13 +23,6 @@ import type { Workspace, WorkspaceOptions } from './workspace.ts';
 
 /** Limits findings to the change since a ref, or with `true` since the base that `izri check` would find. */
 export type Base = string | true;
-
-/** The check of a package.json, with the waiting left to the caller. It holds until the next edit. */
-export interface DependencyCheck {
-  /** The names that only a request can settle. */
-  readonly pending: readonly string[];
-  readonly results: (answers?: ReadonlyMap<string, Standing>) => Results;
-}
 
 interface State {
   readonly analysis: Analysis;
@@ -42,6 +35,7 @@ export class LiveWorkspace implements Workspace {
   readonly registry: Registry;
   private readonly location: Location;
   private readonly env: Environment;
+  private readonly outside: Outside;
   private readonly files: LiveTree;
   private readonly facts = new FactsStore({ readsWhole: true });
   private readonly changes = new Map<Base, LiveChange>();
@@ -52,23 +46,32 @@ export class LiveWorkspace implements Workspace {
     if (this.location.repository?.bare) throw new IzriError(`${folder} has no working tree.`);
     this.root = this.location.root;
     this.env = env;
-    this.registry = new Registry({ root: this.root, env, offline: isOffline(offline, env) });
+    this.outside = outsideOf(this.root, { env, offline });
+    this.registry = this.outside.registry;
     this.files = new LiveTree(this.location, (file) => {
       if (file !== undefined && isSourceFile(file)) this.state?.analysis.sourceChanged(file);
-      else this.state = undefined;
+      // Nothing is derived from a guide's text, so typing in one costs no other file its analysis.
+      else if (file === undefined || !/\.mdx?$/.test(file)) this.state = undefined;
     });
   }
 
-  checkFile(path: string, base?: Base): Results {
-    const file = this.checkable(path, isSourceFile);
-    if (typeof file !== 'string') return file;
-    const analysis = this.analysis();
-    const review = this.reviewOf(file, base);
-    try {
-      return review ? review.resultsFor(file) : resultsOf(analysis.project, file, analysis.inspect(file));
-    } catch (error) {
-      return crashResults('references', file, error, analysis.project.config);
-    }
+  checkFile(path: string): Results {
+    return isManifest(this.fileAt(path) ?? '') ? { findings: [], unchecked: [] } : this.attempt(path).result;
+  }
+
+  checkWithRegistry(path: string): Promise<Results> {
+    this.registry.forgetOldAnswers();
+    return this.registry.settle(() => this.judge(path));
+  }
+
+  async checkDependencies(path: string): Promise<Results> {
+    return isManifest(this.fileAt(path) ?? '') ? this.checkWithRegistry(path) : { findings: [], unchecked: [] };
+  }
+
+  /** The results of any kind of file, with the waiting for the registry left to the caller. */
+  attempt(path: string, base?: Base): Attempt<Results> {
+    this.registry.forgetOldAnswers();
+    return this.registry.attempt(() => this.judge(path, base));
   }
 
   /** The advisory findings of a test file that need no diff. With a base, those in the code that the change touched. */
@@ -85,37 +88,6 @@ export class LiveWorkspace implements Workspace {
     } catch (error) {
       return crashResults('test quality', file, error, analysis.project.config);
     }
-  }
-
-  async checkDependencies(path: string): Promise<Results> {
-    const answers = new Map<string, Standing>();
-    // An edit may add names while the registry is being asked.
-    for (;;) {
-      const { pending, results } = this.planDependencyCheck(path);
-      const unanswered = pending.filter((name) => !answers.has(name));
-      if (unanswered.length === 0) return results(answers);
-      for (const [name, standing] of await this.registry.lookUp(unanswered)) answers.set(name, standing);
-    }
-  }
-
-  planDependencyCheck(path: string, base?: Base): DependencyCheck {
-    const file = this.checkable(path, isManifest);
-    if (typeof file !== 'string') return { pending: [], results: () => file };
-    const { project } = this.analysis();
-    const changes = [project.manifests.in(folderOf(file)) ?? []]
-      .flat()
-      .map((manifest) => this.reviewOf(file, base)?.manifestChange(manifest) ?? { manifest, had: new Set<string>() });
-    const { names, judge } = planPackageCheck(project, this.registry, changes);
-    const known = this.registry.known(names);
-    return {
-      pending: names.filter((name) => !known.has(name)),
-      results: (answers = new Map()) =>
-        resultsOf(
-          project,
-          file,
-          judge(new Map([...answers, ...known])).get(file) ?? { observations: [], refusals: [] },
-        ),
-    };
   }
 
   resolve(specifier: string, importer: string): Resolution {
@@ -148,6 +120,7 @@ export class LiveWorkspace implements Workspace {
   invalidate(path?: string): void {
     const file = path === undefined ? '' : this.fileAt(path);
     if (file === undefined) return;
+    this.outside.installed.refresh();
     this.files.invalidate(file);
     this.changes.clear();
   }
@@ -155,7 +128,7 @@ export class LiveWorkspace implements Workspace {
   refresh(): boolean {
     const changed = this.files.refresh() || [...this.changes.values()].some((change) => change.baseMoved());
     if (changed) this.changes.clear();
-    return changed;
+    return this.outside.installed.refresh() || changed;
   }
 
   /** A path from the root, or nothing for one outside it. */
@@ -173,11 +146,24 @@ export class LiveWorkspace implements Workspace {
     return this.current().analysis;
   }
 
+  private judge(path: string, base?: Base): Results {
+    const file = this.checkable(path, isCheckable);
+    if (typeof file !== 'string') return file;
+    const analysis = this.analysis();
+    const review = this.reviewOf(file, base);
+    try {
+      return review ? review.resultsFor(file) : resultsOf(analysis.project, file, analysis.inspect(file));
+    } catch (error) {
+      return crashResults('references', file, error, analysis.project.config);
+    }
+  }
+
   private current(): State {
     if (this.state) return this.state;
     const tree = this.files.current();
     const config = readConfig(tree);
-    return (this.state = { analysis: new Analysis(tree, config, this.facts), exclusionOf: exclusionsFor(config) });
+    const analysis = new Analysis(tree, config, this.outside, this.facts);
+    return (this.state = { analysis, exclusionOf: exclusionsFor(config) });
   }
 
   private reviewOf(file: string, base: Base | undefined): ChangeReview | undefined {

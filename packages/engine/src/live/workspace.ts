@@ -16,9 +16,11 @@ export interface WorkspaceOptions {
  */
 export interface Workspace {
   readonly root: string;
-  /** The findings in one source file. It contacts nothing. */
+  /** The findings in one file other than a package.json. It contacts nothing, and uses the answers at hand. */
   checkFile(path: string): Results;
-  /** The registry's findings for every dependency of one package.json. */
+  /** The findings in any file, once the registry has answered what they depend on. */
+  checkWithRegistry(path: string): Promise<Results>;
+  /** The same for a package.json. For any other file it gives nothing. */
   checkDependencies(path: string): Promise<Results>;
   /** Where a specifier in a file leads. */
   resolve(specifier: string, importer: string): Resolution;

@@ -1,8 +1,9 @@
+import { unescape } from 'node:querystring';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import validRange from 'semver/ranges/valid.js';
 import { asRecord, once } from '../common/collections.ts';
 import type { Span } from '../common/text.ts';
-import { DEPENDENCY_FIELDS, type Manifest } from './manifests.ts';
+import { DEPENDENCY_FIELDS, type Manifest, splitAtVersion } from './manifests.ts';
 import type { Project } from './project.ts';
 
 export interface DependencyEntry {
@@ -12,11 +13,17 @@ export interface DependencyEntry {
   readonly registryName: string | undefined;
 }
 
+export interface RegistrySpec {
+  readonly name: string;
+  /** A range or a tag. */
+  readonly range: string;
+}
+
 export function dependencyEntries({ workspaces }: Project, manifest: Manifest): DependencyEntry[] {
   const keys = new Set(DEPENDENCY_FIELDS.flatMap((field) => Object.keys(asRecord(manifest.json[field]))));
   return [...keys].map((key) => {
     const spec = workspaces.expandCatalog(key, manifest);
-    return { key, spec, registryName: registryNameOf(key, spec) };
+    return { key, spec, registryName: registrySpecOf(key, spec)?.name };
   });
 }
 
@@ -45,11 +52,12 @@ export function entryLocator(text: string): (entry: DependencyEntry) => Span {
  * npm-package-arg throws on the protocols of pnpm and Yarn and misreads `npm:1.2.3`. All that matters here is that
  * a range or tag has neither a colon nor a slash, and that two protocols wrap one.
  */
-function registryNameOf(key: string, spec: string): string | undefined {
+export function registrySpecOf(key: string, spec: string): RegistrySpec | undefined {
   const patched = /^patch:(?:@[^/]+\/)?[^@]+@([^#]*)/.exec(spec)?.[1];
-  if (patched !== undefined) return registryNameOf(key, patched.replace(/%3A/gi, ':'));
+  if (patched !== undefined) return registrySpecOf(key, unescape(patched));
   const aliased = /^npm:(.+)/.exec(spec)?.[1];
-  if (aliased !== undefined)
-    return aliased.includes('@') || validRange(aliased) === null ? /^@?[^@]+/.exec(aliased)?.[0] : key;
-  return /[:/\\]|^[.$]|\.(tgz|tar|gz)$/.test(spec) ? undefined : key;
+  if (aliased === undefined) return /[:/\\]|^[.$]|\.(tgz|tar|gz)$/.test(spec) ? undefined : { name: key, range: spec };
+  if (!aliased.includes('@') && validRange(aliased) !== null) return { name: key, range: aliased };
+  const [name, range] = splitAtVersion(aliased);
+  return { name, range };
 }

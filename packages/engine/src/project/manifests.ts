@@ -1,6 +1,6 @@
-import { asRecord, asString, memoize, once } from '../common/collections.ts';
+import { asRecord, asString, asStrings, memoize, once } from '../common/collections.ts';
 import { parseJsonObject } from '../common/json.ts';
-import { childPath, folderOf, isManifest } from '../common/paths.ts';
+import { childPath, folderOf, isManifest, nameOf } from '../common/paths.ts';
 import type { Tree } from '../tree/tree.ts';
 
 export const DEPENDENCY_FIELDS = [
@@ -82,4 +82,20 @@ export function parsePackageSpecifier(specifier: string): PackageSpecifier | und
 
 export function typesPackageOf(name: string): string {
   return `@types/${name.replace(/^@([^/]+)\//, '$1__')}`;
+}
+
+/** The commands that a package installs. */
+export function binariesIn({ name, bin }: Record<string, unknown>): string[] {
+  const names = typeof bin === 'string' ? asStrings(name) : Object.keys(asRecord(bin));
+  return names.map(nameOf);
+}
+
+/** Splits `name@rest`. The rest is empty where there is none. */
+export function splitAtVersion(written: string): [name: string, rest: string] {
+  const at = written.indexOf('@', 1);
+  return at < 0 ? [written, ''] : [written.slice(0, at), written.slice(at + 1)];
+}
+
+export function isPackageName(name: string): boolean {
+  return parsePackageSpecifier(name)?.name === name;
 }

@@ -3,6 +3,7 @@ import { isDeclarationFile } from '../common/paths.ts';
 import { wildcardMatcher } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
 import type { FactsStore } from '../modules/facts-store.ts';
+import { Lockfiles } from '../packages/lockfiles/lockfiles.ts';
 import { gitignoreMatcher } from '../tree/gitignore.ts';
 import type { Tree } from '../tree/tree.ts';
 import { isToolConfig, ToolConfigs } from './aliases/tool-configs.ts';
@@ -31,6 +32,7 @@ const frameworksOfPackage = memoize((name: string) => FRAMEWORKS.filter(({ packa
 export class Project {
   readonly manifests: Manifests;
   readonly workspaces: Workspaces;
+  readonly lockfiles: Lockfiles;
   readonly tsconfigs: Tsconfigs;
   readonly toolConfigs: ToolConfigs;
   readonly env: EnvDeclarations;
@@ -48,6 +50,7 @@ export class Project {
   ) {
     this.manifests = earlier?.manifests ?? new Manifests(tree);
     this.workspaces = earlier?.workspaces ?? new Workspaces(tree, this.manifests);
+    this.lockfiles = earlier?.lockfiles ?? new Lockfiles(tree, this.workspaces);
     this.tsconfigs = earlier?.tsconfigs ?? new Tsconfigs(tree, this.manifests);
     this.toolConfigs = new ToolConfigs(tree, this.manifests);
     this.env = earlier?.env ?? new EnvDeclarations(tree);
@@ -76,9 +79,17 @@ export class Project {
     return { declared, augmented };
   });
 
+  /** Any TypeScript file can add to a package's types. This reads them all, so it is a last resort. */
+  readonly filesDeclaringModules = once((): string[] => {
+    const files = this.tree.files().filter((file) => /\.([cm]?ts|tsx)$/.test(file));
+    this.tree.prefetch(files);
+    return files.filter((file) => this.tree.read(file)?.includes('declare module'));
+  });
+
   /** Whether an edit to a source file can change where other files' imports lead. */
   isShapedBy(file: string): boolean {
-    return isDeclarationFile(file) || isToolConfig(file) || this.toolConfigs.wasRead(file);
+    const declaresModules = this.tree.read(file)?.includes('declare module') ?? false;
+    return isDeclarationFile(file) || declaresModules || isToolConfig(file) || this.toolConfigs.wasRead(file);
   }
 
   private readonly frameworksOf = memoize(({ dependencies, json, folder }: Manifest): FrameworkInUse[] => {

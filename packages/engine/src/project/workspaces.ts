@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 import satisfies from 'semver/functions/satisfies.js';
 import { asRecord, asString, asStrings, memoize } from '../common/collections.ts';
 import { parseJsonObject } from '../common/json.ts';
-import { childPath, folderOf, joinPath, relativePath } from '../common/paths.ts';
+import { childPath, folderOf, isWithin, joinPath, relativePath } from '../common/paths.ts';
 import { parseYamlObject } from '../common/yaml.ts';
 import type { Tree } from '../tree/tree.ts';
 import type { Manifest, Manifests } from './manifests.ts';
@@ -45,6 +45,21 @@ export class Workspaces {
     return undefined;
   }
 
+  /** The roots of the workspaces that a folder's package belongs to, nearest first. */
+  rootFoldersOf(folder: string): string[] {
+    return this.rootsAbove(folder).flatMap((root) => (root.includes(folder) ? root.folder : []));
+  }
+
+  /** The packages of the nearest workspace at or above a folder, its root included. Nothing outside any workspace. */
+  membersAround(folder: string): Manifest[] | undefined {
+    const [root] = this.rootsAbove(folder);
+    return root && this.membersOf(root);
+  }
+
+  private readonly membersOf = memoize(({ folder, includes }: WorkspaceRoot) =>
+    this.manifests.all().filter((one) => isWithin(folder, one.folder) && includes(one.folder)),
+  );
+
   /** A dependency's spec, with `catalog:` replaced by the catalog's entry where there is one. */
   expandCatalog(name: string, declarer: Manifest): string {
     const spec = declarer.dependencies.get(name) ?? '';
@@ -69,7 +84,8 @@ export class Workspaces {
       ...(lernaText === undefined ? [] : asStrings(parseJsonObject(lernaText).value.packages ?? 'packages/*')),
       ...(rushText === undefined ? [] : ['**']),
     ];
-    const settings = { ...json, ...asRecord(json.workspaces), ...pnpm };
+    const yarn = read('.yarnrc.yml')?.includes('catalog') ? parseYamlObject(read('.yarnrc.yml') ?? '') : {};
+    const settings = { ...yarn, ...json, ...asRecord(json.workspaces), ...pnpm };
     const isMember = memberMatcher(patterns);
     return {
       folder,

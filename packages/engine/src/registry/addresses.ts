@@ -3,6 +3,8 @@ import { once } from '../common/collections.ts';
 import type { Environment } from '../common/environment.ts';
 import { IzriError } from '../common/errors.ts';
 
+const YARN_REGISTRY = 'registry.yarnpkg.com';
+
 const publicRegistry = once(() => {
   const defaults = createRequire(import.meta.url)('npm-registry-fetch/lib/default-opts.js') as { registry: string };
   return new URL(defaults.registry);
@@ -26,8 +28,13 @@ export class Addresses {
     return url ? placeOf(url) : 'public';
   }
 
-  documentOf(name: string): URL {
-    return new URL(`./${name.replace('/', '%2f')}`, this.standIn ?? this.mirror ?? publicRegistry());
+  documentOf(name: string, version?: string): URL {
+    return this.onRegistry(name.replace('/', '%2f') + (version === undefined ? '' : `/${version}`));
+  }
+
+  /** Built by npm's convention, so that neither a lockfile nor a package's own metadata chooses the address. */
+  tarballOf(name: string, version: string): URL {
+    return this.onRegistry(`${name}/-/${name.slice(name.indexOf('/') + 1)}-${encodeURIComponent(version)}.tgz`);
   }
 
   /** The public statistics say nothing about a stand-in registry's packages. */
@@ -42,7 +49,18 @@ export class Addresses {
     const place = placeOf(new URL(address));
     // One server can be both a mirror and a private registry, so a scope sent there is still private.
     if (!scoped && this.mirror && place === placeOf(this.mirror)) return true;
-    return place === 'registry.yarnpkg.com' || place === placeOf(publicRegistry());
+    return place === YARN_REGISTRY || place === placeOf(publicRegistry());
+  }
+
+  /** Whether a lockfile's download address lies on the public registry, or on what stands in for it. */
+  serves(address: string): boolean {
+    const place = URL.canParse(address) ? placeOf(new URL(address)) : '';
+    const registries = [this.standIn, this.mirror, publicRegistry()].flatMap((url) => (url ? placeOf(url) : []));
+    return [...registries, YARN_REGISTRY].some((registry) => place.startsWith(`${registry}/`));
+  }
+
+  private onRegistry(path: string): URL {
+    return new URL(`./${path}`, this.standIn ?? this.mirror ?? publicRegistry());
   }
 }
 

@@ -1,20 +1,46 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { asRecord } from '../common/collections.ts';
+import { join } from 'node:path';
+import { asRecord, once } from '../common/collections.ts';
 import type { Environment } from '../common/environment.ts';
-import { DAY, NEW_FOR_DAYS, type Standing } from './standing.ts';
+import { statsOf, writeWhole } from '../common/files.ts';
+import { VERSION } from '../common/version.ts';
+import { listFolder } from '../tree/disk.ts';
+import { type Answer, type Archive, keyOf, keyOfArchive, type Question } from './questions.ts';
+import { DAY, NEW_FOR_DAYS } from './standing.ts';
 
-const FORMAT_VERSION = 1;
 const MINUTE = 60_000;
+const TARBALL_LIFETIME = 30 * DAY;
 
-/** How long an answer counts. One that makes a finding goes stale soon, because a name can be published any minute. */
-const LIFETIME = {
+interface Keeping {
+  readonly online: number;
+  readonly offline: number;
+  readonly isWhole?: (answer: Record<string, unknown>) => boolean;
+}
+
+const areLists = (...values: unknown[]): boolean => values.every(Array.isArray);
+
+/**
+ * How long an answer counts. One that makes a finding goes stale soon, because a name can be published any minute,
+ * and a missing version is never kept. A published tarball never changes.
+ */
+const KEEPING: Partial<Record<string, Keeping>> = {
   established: { online: 7 * DAY, offline: Infinity },
   absent: { online: 10 * MINUTE, offline: DAY },
-  'new-and-little-used': { online: 60 * MINUTE, offline: DAY },
-};
+  withdrawn: { online: 10 * MINUTE, offline: DAY, isWhole: ({ holder }) => holder !== undefined },
+  'new-and-little-used': {
+    online: 60 * MINUTE,
+    offline: DAY,
+    isWhole: ({ createdAt, weeklyDownloads }) =>
+      typeof createdAt === 'number' && (weeklyDownloads === null || typeof weeklyDownloads === 'number'),
+  },
+  published: { online: 7 * DAY, offline: Infinity },
+  installs: { online: 7 * DAY, offline: Infinity, isWhole: ({ names }) => areLists(names) },
+  listed: { online: Infinity, offline: Infinity, isWhole: ({ names, passesOn }) => areLists(names, passesOn) },
+  'no-entry': { online: Infinity, offline: Infinity, isWhole: ({ subpaths }) => areLists(subpaths) },
+  unlistable: { online: Infinity, offline: Infinity },
+} satisfies Partial<Record<Answer['state'], Keeping>>;
 
 export function cacheFolder(env: Environment): string {
   if (env.IZRI_CACHE_DIR) return env.IZRI_CACHE_DIR;
@@ -23,55 +49,97 @@ export function cacheFolder(env: Environment): string {
   return join(env.XDG_CACHE_HOME ?? join(home, process.platform === 'darwin' ? 'Library/Caches' : '.cache'), 'izri');
 }
 
-/** The registry's answers on disk, a file each. A cache that is damaged or cannot be written is just empty. */
-export class StandingCache {
+/** The registry's answers and tarballs on disk, a file each. A cache that is damaged or cannot be written is just empty. */
+export class RegistryCache {
+  private readonly answers: string;
+  private readonly tarballs: string;
+
   constructor(
-    private readonly folder: string,
+    folder: string,
     private readonly registry: string,
-  ) {}
-
-  read(name: string, mode: 'online' | 'offline'): Standing | undefined {
-    let stored: Record<string, unknown>;
-    try {
-      stored = asRecord(JSON.parse(fs.readFileSync(this.fileOf(name), 'utf8')));
-    } catch {
-      return undefined;
-    }
-    const standing = asStanding(asRecord(stored.standing));
-    if (!standing || stored.name !== name || typeof stored.at !== 'number') return undefined;
-    const age = Date.now() - stored.at;
-    return age >= 0 && age < LIFETIME[standing.state][mode] ? standing : undefined;
+  ) {
+    this.answers = join(folder, 'registry-v1');
+    this.tarballs = join(folder, 'tarballs-v1');
   }
 
-  write(name: string, standing: Standing): void {
-    if (standing.state === 'unknown') return;
-    const file = this.fileOf(name);
-    // Renaming is atomic, so a run beside this one never reads half an entry.
-    const draft = `${file}.${randomUUID()}`;
-    try {
-      fs.mkdirSync(dirname(file), { recursive: true });
-      fs.writeFileSync(draft, JSON.stringify({ name, at: Date.now(), standing }));
-      fs.renameSync(draft, file);
-    } catch {
-      fs.rm(draft, { force: true }, () => undefined);
-    }
+  read(question: Question, mode: 'online' | 'offline'): Answer | undefined {
+    const name = nameOf(question);
+    const stored = asRecord(attempt((): unknown => JSON.parse(readIfFile(this.fileOf(name))?.toString() ?? '{}')));
+    const answer = asRecord(stored.standing);
+    const keeping = KEEPING[String(answer.state)];
+    if (!keeping || keeping.isWhole?.(answer) === false || stored.name !== name) return undefined;
+    if (Date.now() - Number(answer.createdAt) >= NEW_FOR_DAYS * DAY) return { state: 'established' };
+    const age = Date.now() - Number(stored.at);
+    return age >= 0 && age < keeping[mode] ? (answer as Answer) : undefined;
   }
+
+  write(question: Question, answer: Answer): void {
+    const name = nameOf(question);
+    if (!KEEPING[answer.state]) return;
+    attempt(() => {
+      writeWhole(this.fileOf(name), JSON.stringify({ name, at: Date.now(), standing: answer }));
+    });
+  }
+
+  hasHeldTarballs(): boolean {
+    return fs.existsSync(this.tarballs);
+  }
+
+  hasTarball(archive: Archive): boolean {
+    return fs.existsSync(this.tarballOf(archive));
+  }
+
+  readTarball(archive: Archive): Buffer | undefined {
+    return attempt(() => readIfFile(this.tarballOf(archive)));
+  }
+
+  /** A tarball is kept so that another of its entry points needs no request. */
+  writeTarball(archive: Archive, bytes: Buffer): void {
+    attempt(() => {
+      this.dropOldTarballs();
+      writeWhole(this.tarballOf(archive), bytes);
+    });
+  }
+
+  dropTarball(archive: Archive): void {
+    attempt(() => {
+      fs.rmSync(this.tarballOf(archive), { force: true });
+    });
+  }
+
+  private readonly dropOldTarballs = once(() => {
+    for (const { name } of listFolder(this.tarballs)) {
+      const file = join(this.tarballs, name);
+      if (Date.now() - (statsOf(file)?.mtimeMs ?? NaN) > TARBALL_LIFETIME) fs.rmSync(file, { force: true });
+    }
+  });
 
   private fileOf(name: string): string {
-    const key = createHash('sha256').update(`${this.registry}\0${name}`).digest('hex').slice(0, 32);
-    return join(this.folder, `registry-v${FORMAT_VERSION}`, `${key}.json`);
+    return join(this.answers, `${this.digestOf(name)}.json`);
+  }
+
+  private tarballOf(archive: Archive): string {
+    return join(this.tarballs, `${this.digestOf(keyOfArchive(archive))}.tgz`);
+  }
+
+  private digestOf(name: string): string {
+    return createHash('sha256').update(`${this.registry}\0${name}`).digest('hex').slice(0, 32);
   }
 }
 
-function asStanding({
-  state,
-  createdAt,
-  weeklyDownloads,
-}: Record<string, unknown>): Exclude<Standing, { state: 'unknown' }> | undefined {
-  if (state === 'absent' || state === 'established') return { state };
-  if (state !== 'new-and-little-used' || typeof createdAt !== 'number') return undefined;
-  if (Date.now() - createdAt >= NEW_FOR_DAYS * DAY) return { state: 'established' };
-  return weeklyDownloads === null || typeof weeklyDownloads === 'number'
-    ? { state, createdAt, weeklyDownloads }
-    : undefined;
+/** An export list is izri's own reading, which a later release may do better. */
+function nameOf(question: Question): string {
+  return question.kind === 'entry' ? `${keyOf(question)}\0${VERSION}` : keyOf(question);
+}
+
+function readIfFile(file: string): Buffer | undefined {
+  return statsOf(file) && fs.readFileSync(file);
+}
+
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
 }

@@ -1,13 +1,13 @@
 import validVersion from 'semver/functions/valid.js';
-import { asRecord, asString } from '../common/collections.ts';
-import type { Addresses } from './addresses.ts';
-import { requestJson, TOO_MUCH } from './request.ts';
-import { ABBREVIATED, fetchWeeklyDownloads, timeOf } from './standing.ts';
+import { asRecord } from '../common/collections.ts';
+import { type Documents, latestIn, timeOf } from './documents.ts';
+import { type Unknown, unknownAnswer } from './questions.ts';
+import { TOO_MUCH, whyFailed } from './request.ts';
 
 /** What the registry says of a package beyond its standing. Any fact may be missing. */
 export type Profile =
   | { readonly state: 'absent' }
-  | { readonly state: 'unknown'; readonly reason: string }
+  | Unknown
   | {
       readonly state: 'present';
       readonly createdAt: number | undefined;
@@ -15,23 +15,20 @@ export type Profile =
       readonly latest: string | undefined;
     };
 
-export async function fetchProfile(name: string, addresses: Addresses, signal: AbortSignal): Promise<Profile> {
-  const url = addresses.documentOf(name);
-  const full = await requestJson(url, 'application/json', signal);
-  const answer = 'failure' in full && full.failure === TOO_MUCH ? await requestJson(url, ABBREVIATED, signal) : full;
-  if ('notFound' in answer) return { state: 'absent' };
+export async function fetchProfile(name: string, documents: Documents): Promise<Profile> {
+  const full = await documents.full(name);
+  const reply = 'failure' in full && full.failure === TOO_MUCH ? await documents.abbreviated(name) : full;
+  if ('notFound' in reply) return { state: 'absent' };
   // A document that is too large to read still shows that the package exists.
-  if ('failure' in answer && answer.failure !== TOO_MUCH)
-    return { state: 'unknown', reason: `the registry ${answer.failure}` };
+  if ('failure' in reply && reply.failure !== TOO_MUCH) return unknownAnswer(whyFailed(reply));
 
-  const body = 'body' in answer ? answer.body : {};
+  const body = 'body' in reply ? reply.body : {};
   const createdAt = timeOf(asRecord(body.time).created);
-  const downloads = await fetchWeeklyDownloads(name, addresses, signal);
-  const tagged = asString(asRecord(body['dist-tags']).latest) ?? Object.keys(asRecord(body.versions)).at(-1);
+  const downloads = await documents.weeklyDownloads(name);
   return {
     state: 'present',
     createdAt: Number.isNaN(createdAt) ? undefined : createdAt,
     weeklyDownloads: typeof downloads === 'number' ? downloads : undefined,
-    latest: validVersion(tagged) ?? undefined,
+    latest: validVersion(latestIn(body)) ?? undefined,
   };
 }

@@ -1,21 +1,29 @@
-import { setMaxListeners } from 'node:events';
-import { npmHighImpact } from 'npm-high-impact';
-import { once, unique } from '../common/collections.ts';
+import { once } from '../common/collections.ts';
 import type { Environment } from '../common/environment.ts';
 import type { Project } from '../project/project.ts';
 import { Addresses } from './addresses.ts';
-import { cacheFolder, StandingCache } from './cache.ts';
+import { type Answered, ask } from './ask.ts';
+import { cacheFolder, RegistryCache } from './cache.ts';
+import { Documents } from './documents.ts';
+import { isPopular } from './popular.ts';
 import { fetchProfile, type Profile } from './profile.ts';
+import { type Answer, keyOf, type Kind, type Question, unknownAnswer } from './questions.ts';
+import { TOO_LATE } from './request.ts';
 import { Routing } from './routing.ts';
-import { fetchStanding, type Standing } from './standing.ts';
 
-export const DEADLINE_MS = 4000;
-const CONCURRENT_REQUESTS = 8;
 const SILENT_ROUNDS_BEFORE_REST = 2;
 const REST_MS = 120_000;
 const PROFILE_DEADLINE_MS = 10_000;
 const PROFILE_LIFETIME_MS = 600_000;
-const NOT_ASKED = { state: 'unknown', reason: 'the registry is not asked offline' } as const;
+/** In a long-lived process, an answer stands this long before the cache or the registry is asked again. */
+const ANSWER_LIFETIME_MS = 60_000;
+
+/** One answer can raise another question, as when a package passes on the exports of a second. */
+export const MAX_ROUNDS = 6;
+
+const OFFLINE = unknownAnswer('the registry is not asked offline');
+const RESTING = unknownAnswer(`the registry ${TOO_LATE}`);
+const NOT_YET = unknownAnswer('the registry has not been asked');
 
 export interface RegistryOptions {
   readonly root: string;
@@ -23,68 +31,99 @@ export interface RegistryOptions {
   readonly offline: boolean;
 }
 
+/** What a check found with the answers at hand, and what it would have liked to know. */
+export interface Attempt<T> {
+  readonly result: T;
+  readonly open: readonly Question[];
+}
+
 export function isOffline(requested: boolean | undefined, env: Environment): boolean {
   return requested === true || !/^(0|false|)$/i.test(env.IZRI_OFFLINE ?? '');
 }
 
-/** Answers whether package names exist. */
+/**
+ * Answers questions about packages. A check never waits: it recalls what is known, and takes the rest for unknown.
+ * Its caller then has the open questions answered, and runs it again.
+ */
 export class Registry {
   private readonly addresses: Addresses;
-  private readonly cache: StandingCache;
+  private readonly cache: RegistryCache;
+  private readonly answers = new Map<string, { at: number; answer: Answer }>();
+  private readonly routings = new WeakMap<Project, Routing>();
   private readonly profiles = new Map<string, { at: number; profile: Promise<Profile> }>();
+  private open = new Map<string, Question>();
+  private staleBefore = 0;
   private silentRounds = 0;
   private restsUntil = 0;
 
   constructor(readonly options: RegistryOptions) {
     this.addresses = new Addresses(options.env);
-    this.cache = new StandingCache(cacheFolder(options.env), this.addresses.cacheKey);
+    this.cache = new RegistryCache(cacheFolder(options.env), this.addresses.cacheKey);
   }
 
   routingFor(project: Project): Routing {
-    return new Routing(project, this.options.root, this.options.env, this.addresses);
+    const { root, env } = this.options;
+    const routing = this.routings.get(project) ?? new Routing(project, root, env, this.addresses);
+    this.routings.set(project, routing);
+    return routing;
   }
 
-  /** The answers that need no request. Offline, every name has one. */
-  known(names: readonly string[]): Map<string, Standing> {
-    const { offline } = this.options;
-    const standings = new Map<string, Standing>();
-    for (const name of names) {
-      const known: Standing | undefined = popularNames().has(name)
-        ? { state: 'established' }
-        : this.cache.read(name, offline ? 'offline' : 'online');
-      if (known ?? offline) standings.set(name, known ?? NOT_ASKED);
+  /** The answer that needs no request. The caller has checked that the name may be sent. */
+  recall<K extends Kind>(question: Question<K>): Answer<K>;
+  recall(question: Question): Answer {
+    const key = keyOf(question);
+    const kept = this.answers.get(key);
+    if (kept && kept.at >= this.staleBefore) return kept.answer;
+    const answer = this.lookAtHome(question);
+    if (answer) this.learn([[question, answer]]);
+    else this.open.set(key, question);
+    return answer ?? NOT_YET;
+  }
+
+  /** Offline, only an earlier run's downloads can be read. Without any, no lockfile needs to be. */
+  readonly mayReadTarballs = once(() => !this.options.offline || this.cache.hasHeldTarballs());
+
+  attempt<T>(check: () => T): Attempt<T> {
+    this.open = new Map();
+    const result = check();
+    return { result, open: [...this.open.values()] };
+  }
+
+  /** Runs a check until it has no question left. */
+  async settle<T>(check: () => T): Promise<T> {
+    for (let round = 0; ; round += 1) {
+      const { result, open } = this.attempt(check);
+      if (open.length === 0 || round === MAX_ROUNDS) return result;
+      await this.ask(open);
     }
-    return standings;
   }
 
-  /** Looks names up together, under one deadline. Every name gets an answer, if only `unknown`. */
-  async lookUp(names: readonly string[]): Promise<Map<string, Standing>> {
-    const standings = this.known(names);
-    const wanted = unique(names).filter((name) => !standings.has(name));
-    if (wanted.length === 0) return standings;
+  async ask(questions: readonly Question[]): Promise<Answered[]> {
+    const { addresses, cache } = this;
+    const refusal = this.options.offline ? OFFLINE : Date.now() < this.restsUntil ? RESTING : undefined;
+    const distinct = new Map(questions.map((question) => [keyOf(question), question]));
+    const answered = await ask([...distinct.values()], { addresses, cache, refusal });
+    for (const [question, answer] of answered) cache.write(question, answer);
+    this.learn(answered);
+    if (!refusal) this.noteRound(answered.every(([, one]) => one.state === 'unknown' && one.reason.includes(TOO_LATE)));
+    return answered;
+  }
 
-    const isResting = Date.now() < this.restsUntil;
-    const signal = isResting ? AbortSignal.abort() : AbortSignal.timeout(DEADLINE_MS);
-    setMaxListeners(0, signal);
-    const queue = wanted.values();
-    const drain = async (): Promise<void> => {
-      for (const name of queue) {
-        const standing = await fetchStanding(name, this.addresses, signal);
-        standings.set(name, standing);
-        this.cache.write(name, standing);
-      }
-    };
-    await Promise.all(Array.from({ length: CONCURRENT_REQUESTS }, drain));
-    if (!isResting) this.noteRound(signal.aborted && wanted.every((name) => standings.get(name)?.state === 'unknown'));
-    return standings;
+  learn(answered: readonly Answered[]): void {
+    for (const [question, answer] of answered) this.answers.set(keyOf(question), { at: Date.now(), answer });
+  }
+
+  forgetOldAnswers(): void {
+    this.staleBefore = Date.now() - ANSWER_LIFETIME_MS;
   }
 
   /** What a reader wants to know of a package. The caller has checked that its name may be sent. */
   profileOf(name: string): Promise<Profile> {
-    if (this.options.offline) return Promise.resolve(NOT_ASKED);
+    if (this.options.offline) return Promise.resolve(OFFLINE);
     const kept = this.profiles.get(name);
     if (kept && Date.now() - kept.at < PROFILE_LIFETIME_MS) return kept.profile;
-    const profile = fetchProfile(name, this.addresses, AbortSignal.timeout(PROFILE_DEADLINE_MS)).then((answer) => {
+    const documents = new Documents(this.addresses, AbortSignal.timeout(PROFILE_DEADLINE_MS));
+    const profile = fetchProfile(name, documents).then((answer) => {
       if (answer.state === 'unknown') this.profiles.delete(name);
       return answer;
     });
@@ -92,12 +131,17 @@ export class Registry {
     return profile;
   }
 
-  /** A linter asks once for each manifest, and a silent registry must not cost it a deadline each time. */
+  private lookAtHome(question: Question): Answer | undefined {
+    if (question.kind === 'standing' && isPopular(question.name)) return { state: 'established' };
+    const { offline } = this.options;
+    const cached = this.cache.read(question, offline ? 'offline' : 'online');
+    if (cached ?? !offline) return cached;
+    return question.kind === 'entry' && this.cache.hasTarball(question) ? undefined : OFFLINE;
+  }
+
+  /** A linter asks once for each file, and a silent registry must not cost it a deadline each time. */
   private noteRound(wasSilent: boolean): void {
     this.silentRounds = wasSilent ? this.silentRounds + 1 : 0;
     if (this.silentRounds >= SILENT_ROUNDS_BEFORE_REST) this.restsUntil = Date.now() + REST_MS;
   }
 }
-
-/** The most used packages exist and are not new, so they need no request. */
-const popularNames = once((): ReadonlySet<string> => new Set(npmHighImpact));

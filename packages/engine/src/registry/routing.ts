@@ -13,7 +13,7 @@ export class Routing {
     private readonly project: Project,
     private readonly root: string,
     private readonly env: Environment,
-    private readonly addresses: Addresses,
+    readonly addresses: Addresses,
   ) {}
 
   /** Why a package that is added in a folder may not be looked up. */

@@ -38,6 +38,31 @@ export const CATEGORIES = {
     signal: 'hallucination',
     summary: 'An added dependency is both new and little used.',
   },
+  package_withdrawn: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'An added dependency is unpublished, or a placeholder that npm holds.',
+  },
+  package_version_not_found: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'An added or changed range or tag matches no published version.',
+  },
+  package_export_missing: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'An import names something that a package or a Node built-in does not export.',
+  },
+  package_subpath_missing: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'An import names an entry point that a package or Node does not have.',
+  },
+  script_missing: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'A command runs a script, or filters for a package, that does not exist.',
+  },
   env_undeclared: {
     severity: 'info',
     signal: 'hallucination',

@@ -33,6 +33,8 @@ export interface Finding {
   readonly subject: string;
   /** What was probably meant. It can replace `subject`. */
   readonly suggestion?: string;
+  /** Set when the suggestion is the only thing that can have been meant, so that `--fix` applies it. */
+  readonly fixable?: true;
   readonly evidence: Evidence;
   /** Every place of a finding that has several, such as uncovered lines. Its own place is the first. */
   readonly places?: readonly FindingPlace[];
@@ -48,6 +50,33 @@ export interface Unchecked {
   readonly line?: number;
   readonly subject: string;
   readonly reason: string;
+}
+
+/** An `izri-ignore` comment that the change adds, or that hides nothing. */
+export interface IgnoreComment {
+  readonly file: string;
+  readonly line: number;
+  /** As written, so a misspelt one is here too. */
+  readonly categories: readonly string[];
+  readonly reason: string;
+  readonly added: boolean;
+  /** Whether it hides a finding. Null when this run cannot tell. */
+  readonly used: boolean | null;
+}
+
+export interface BaselineEntry {
+  readonly file: string;
+  readonly category: string;
+  readonly subject: string;
+  readonly fingerprint: string;
+}
+
+export interface BaselineReport {
+  readonly file: string;
+  /** How many findings the baseline kept out of the report. */
+  readonly known: number;
+  /** Its entries that no longer apply. */
+  readonly fixed: readonly BaselineEntry[];
 }
 
 export interface Results {
@@ -72,6 +101,8 @@ export interface Report extends Results {
   readonly verdict: Verdict;
   readonly score: number | null;
   readonly signals: Readonly<Record<SignalName, Signal>>;
+  readonly ignores?: readonly IgnoreComment[];
+  readonly baseline?: BaselineReport;
   readonly tests?: TestsReport;
   readonly revert?: RevertReport;
   /** What the reader should know of how the change was judged. */

@@ -2,7 +2,7 @@ import { compareText } from '../common/collections.ts';
 import { plural } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
 import type { Severity, SignalName } from './categories.ts';
-import type { Finding, Report, Results, Signal, Unchecked, Verdict } from './report.ts';
+import type { Finding, Report, Results, Signal, Verdict } from './report.ts';
 
 const PENALTY: Record<Severity, number> = { error: 25, warn: 10, info: 2 };
 const SEVERITY_NOUNS: Record<Severity, string> = { error: 'error', warn: 'warning', info: 'note' };
@@ -15,6 +15,8 @@ export interface Run extends Results {
   readonly crashed: number;
   /** Absent when the command does not judge test evidence. */
   readonly testsSignal?: Signal;
+  readonly ignores?: Report['ignores'];
+  readonly baseline?: Report['baseline'];
   readonly tests?: Report['tests'];
   readonly revert?: Report['revert'];
   readonly notices?: readonly string[];
@@ -34,7 +36,7 @@ export function buildReport(run: Run, config: Config): Report {
     hallucination: hallucinationSignal(run),
     tests: run.testsSignal ?? TESTS_NOT_JUDGED,
   };
-  const { tests, revert, notices = [] } = run;
+  const { ignores = [], baseline, tests, revert, notices = [] } = run;
   const own = signals.hallucination.status === 'fail' ? 'fail' : verdictOf(findings);
   return {
     schemaVersion: 1,
@@ -44,7 +46,9 @@ export function buildReport(run: Run, config: Config): Report {
     score: weightedScore(signals, config.weights),
     signals,
     findings,
-    unchecked: run.unchecked.toSorted(byPlace),
+    unchecked: run.unchecked.toSorted((a, b) => byPlace(a, b) || (a.line ? 0 : compareText(a.subject, b.subject))),
+    ...(ignores.length > 0 && { ignores: ignores.toSorted(byPlace) }),
+    ...(baseline && { baseline }),
     ...(tests && { tests }),
     ...(revert && { revert }),
     ...(notices.length > 0 && { notices }),
@@ -79,7 +83,11 @@ function hallucinationSignal(run: Run): Signal {
   return {
     status: verdictOf(findings),
     score: Math.max(0, 100 - penalty),
-    summary: withRevert(found ? `${found} in ${files} checked.` : `No invented references in ${files}.`),
+    summary: withRevert(
+      found
+        ? `${found} in ${files} checked.`
+        : `No ${run.baseline?.known ? 'new findings' : 'invented references'} in ${files}.`,
+    ),
   };
 }
 
@@ -108,6 +116,6 @@ function weightedScore(signals: Record<SignalName, Signal>, weights: Config['wei
   return weight === 0 ? null : Math.round(total / weight);
 }
 
-function byPlace(a: Finding | Unchecked, b: Finding | Unchecked): number {
+function byPlace(a: Pick<Finding, 'file' | 'line'>, b: Pick<Finding, 'file' | 'line'>): number {
   return compareText(a.file ?? '', b.file ?? '') || (a.line ?? 0) - (b.line ?? 0);
 }

@@ -1,42 +1,59 @@
+import { checkCommands } from '../checks/check-commands.ts';
+import { checkDependencies, type Requests } from '../checks/check-dependencies.ts';
 import { checkSource } from '../checks/check-source.ts';
 import type { Outcome } from '../checks/observation.ts';
 import type { SourceFile } from '../checks/source-file.ts';
+import { holdsCommands } from '../commands/command-files.ts';
+import { readCommands } from '../commands/read-commands.ts';
+import { isManifest, isSourceFile } from '../common/paths.ts';
+import type { Span } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
 import { ExportIndex } from '../modules/export-index.ts';
 import { FactsStore } from '../modules/facts-store.ts';
 import { Resolver } from '../modules/resolve/resolver.ts';
+import { type Outside, ThirdParty } from '../packages/third-party.ts';
 import { Project } from '../project/project.ts';
+import { holdsVersions } from '../project/version-entries.ts';
 import type { Tree } from '../tree/tree.ts';
 
-/** The checks' view of one tree. */
+/** What a change tells the checks of one file. With none of it, every line is judged. */
+export interface Focus extends Partial<Pick<SourceFile, 'formerTarget' | 'looksInside'>> {
+  readonly isInQuestion?: (span: Span) => boolean;
+  readonly requestedBefore?: () => Requests;
+}
+
+export interface Inspection extends Outcome {
+  /** False for a guide or script in which there was nothing to judge. */
+  readonly applies: boolean;
+}
+
+/** The files that some check reads. */
+export function isCheckable(path: string): boolean {
+  return isSourceFile(path) || holdsVersions(path) || holdsCommands(path);
+}
+
+/** The checks' view of one tree. Without `outside`, it knows nothing of other people's packages. */
 export class Analysis {
   project: Project;
   resolver: Resolver;
   exports: ExportIndex;
+  private thirdParty: ThirdParty | undefined;
 
-  constructor(tree: Tree, config: Config, facts = new FactsStore()) {
+  constructor(
+    tree: Tree,
+    config: Config,
+    readonly outside?: Outside,
+    facts = new FactsStore(),
+  ) {
     this.project = new Project(tree, config, facts);
     this.resolver = new Resolver(this.project);
     this.exports = new ExportIndex(this.project, this.resolver);
+    this.thirdParty = outside && new ThirdParty(this.project, outside);
   }
 
-  /** Everything that is absent or undecided in a source file, on whichever line. */
-  inspect(path: string, formerTarget?: SourceFile['formerTarget']): Outcome {
-    const { project, resolver, exports } = this;
-    const facts = project.facts.get(project.tree, path, 'everything');
-    if ('reason' in facts) return { observations: [], refusals: [{ subject: path, reason: `it ${facts.reason}` }] };
-    const outcome: Outcome = { observations: [], refusals: [] };
-    checkSource({
-      ...outcome,
-      path,
-      text: project.tree.read(path) ?? '',
-      facts,
-      project,
-      resolver,
-      exports,
-      formerTarget,
-    });
-    return outcome;
+  /** Everything that is absent or undecided in a file. */
+  inspect(path: string, focus: Focus = {}): Inspection {
+    return isSourceFile(path) ? { ...this.inspectSource(path, focus), applies: true } : this.inspectOther(path, focus);
   }
 
   /** Takes in an edit to a source file. */
@@ -48,5 +65,26 @@ export class Analysis {
       this.resolver = new Resolver(this.project);
     }
     this.exports = new ExportIndex(this.project, this.resolver);
+  }
+
+  private inspectSource(path: string, { formerTarget, looksInside = () => true }: Focus): Outcome {
+    const { project, resolver, exports, thirdParty } = this;
+    const facts = project.facts.get(project.tree, path, 'everything');
+    if ('reason' in facts) return { observations: [], refusals: [{ subject: path, reason: `it ${facts.reason}` }] };
+    const outcome: Outcome = { observations: [], refusals: [] };
+    const text = project.tree.read(path) ?? '';
+    checkSource({ ...outcome, path, text, facts, project, resolver, exports, thirdParty, formerTarget, looksInside });
+    return outcome;
+  }
+
+  private inspectOther(path: string, { isInQuestion = () => true, requestedBefore }: Focus): Inspection {
+    const { project, outside } = this;
+    const outcome: Outcome = { observations: [], refusals: [] };
+    if (!outside) return { ...outcome, applies: false };
+    const context = { ...outcome, ...outside, project, path, isInQuestion };
+    const asksForPackages = holdsVersions(path) && checkDependencies(context, path, requestedBefore?.());
+    const commands = readCommands(project, path);
+    checkCommands(context, commands);
+    return { ...outcome, applies: isManifest(path) || asksForPackages || commands.some(isInQuestion) };
   }
 }

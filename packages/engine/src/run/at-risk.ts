@@ -19,8 +19,8 @@ interface Clues {
   readonly modules: string[];
 }
 
-export function filesAtRisk(change: Change, head: Analysis, base: () => Analysis): string[] {
-  const clues: Clues = { words: new Set(), folders: new Set(), modules: [] };
+export function filesAtRisk(change: Change, head: Analysis, base: () => Analysis, bumped: Iterable<string>): string[] {
+  const clues: Clues = { words: new Set(bumped), folders: new Set(), modules: [] };
   for (const path of change.removed.keys()) {
     clues.modules.push(path);
     addSettingClues(path, head, base, clues);

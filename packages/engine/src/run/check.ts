@@ -1,16 +1,17 @@
 import type { Environment } from '../common/environment.ts';
 import { IzriError } from '../common/errors.ts';
-import { isManifest, isSourceFile } from '../common/paths.ts';
 import { readConfig } from '../config/config.ts';
-import { isOffline, Registry } from '../registry/registry.ts';
+import type { Registry } from '../registry/registry.ts';
 import type { Report } from '../report/report.ts';
 import { buildReport, type Run } from '../report/score.ts';
 import { type Change, readChange, readRevision, type Revision } from '../tree/change.ts';
 import { folderTree } from '../tree/disk.ts';
 import { Analysis } from './analysis.ts';
+import { applyBaseline, type Baseline, readBaseline } from './baseline.ts';
 import { ChangeReview } from './change-review.ts';
 import { locate, type Location } from './location.ts';
-import { namedPaths, Selection } from './selection.ts';
+import { outsideOf } from './outside.ts';
+import { isUnder, namedPaths, Selection } from './selection.ts';
 import { Stages } from './stages.ts';
 
 export interface CheckOptions {
@@ -26,6 +27,8 @@ export interface CheckOptions {
   readonly staged?: boolean;
   /** Judges every line, not a change. Needs no git. */
   readonly all?: boolean;
+  /** With `all`, the file of findings that are not reported. Default: `.izri/baseline.json`, if it is there. */
+  readonly baseline?: string | false;
   /** Contacts nothing. Cached registry answers still count. */
   readonly offline?: boolean;
   /** Default: the process's. */
@@ -44,13 +47,28 @@ export interface CheckResult {
 
 /** Checks the references of a change. Rejects with an `IzriError` for a bad ref, path or config. */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
-  const env = options.env ?? process.env;
+  const { result, baseline } = await checkWithBaseline(options);
+  if (typeof options.baseline === 'string' && !baseline?.exists)
+    throw new IzriError(`There is no baseline at ${options.baseline}. Write it with --write-baseline.`);
+  return result;
+}
+
+/** Also gives the baseline that the run was compared with, which need not exist yet. */
+export async function checkWithBaseline(options: CheckOptions): Promise<{ result: CheckResult; baseline?: Baseline }> {
+  const { all, baseline: named, paths = [], env = process.env } = options;
+  if (typeof named === 'string' && !all) throw new IzriError('A baseline is for --all. A change needs none.');
   const location = locate(options.cwd ?? process.cwd());
   const { revision, change } = readSubject(location, options, env);
-  const config = readConfig(revision.tree);
-  const analysis = new Analysis(revision.tree, config);
-  const run = await checkReferences({ location, revision, change, analysis }, options);
-  return { report: buildReport(run, config), root: location.root, readFile: (path) => revision.tree.read(path) };
+  const { tree } = revision;
+  const config = readConfig(tree);
+  const baseline = all && named !== false ? readBaseline(location, revision, named) : undefined;
+  const outside = outsideOf(location.root, options);
+  const analysis = new Analysis(tree, config, outside);
+  const whole = await checkReferences({ location, revision, change, analysis, registry: outside.registry }, options);
+  const isInScope = isUnder(namedPaths(location, paths, tree, change));
+  const run = baseline?.exists ? applyBaseline(whole, baseline, analysis.project, isInScope) : whole;
+  const readFile = (path: string): string | undefined => tree.read(path);
+  return { result: { report: buildReport(run, config), root: location.root, readFile }, baseline };
 }
 
 /** What is being judged. Without a change, that is every line. */
@@ -59,29 +77,29 @@ export interface Subject {
   readonly revision: Revision;
   readonly change: Change | undefined;
   readonly analysis: Analysis;
+  readonly registry: Registry;
 }
 
 export async function checkReferences(
-  { location, revision, change, analysis }: Subject,
-  { paths = [], offline, env = process.env, onProgress }: CheckOptions,
+  { location, revision, change, analysis, registry }: Subject,
+  { paths = [], onProgress }: CheckOptions,
 ): Promise<Run> {
   const { tree, config } = analysis.project;
-  const registry = new Registry({ root: location.root, env, offline: isOffline(offline, env) });
-  const stages = new Stages(analysis, change && new ChangeReview(change, analysis));
+  const stages = new Stages(analysis, change && new ChangeReview(change, analysis), registry);
 
   const selection = new Selection(tree, config, namedPaths(location, paths, tree, change));
   const changed = selection.from(change ? [...change.touched.keys()] : tree.files());
   tree.prefetch(changed);
-  // The look-ups come first and alone, because parsing would hold up their answers and eat their deadline.
-  await stages.checkManifests(changed.filter(isManifest), registry);
-  await stages.checkSources(changed.filter(isSourceFile), onProgress);
+  await stages.checkFiles(changed, onProgress);
   const skipped = selection.skipped();
   await stages.checkUntouchedSources((files) => selection.from(files));
+  await stages.checkWaitingFiles();
 
-  const { findings, unchecked, attempted, crashed } = stages;
+  const { findings, unchecked, ignores, attempted, crashed } = stages;
   return {
     findings,
     unchecked: [...unchecked, ...skipped],
+    ignores,
     attempted,
     crashed,
     base: change?.baseCommit,

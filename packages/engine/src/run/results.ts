@@ -5,7 +5,7 @@ import type { Config } from '../config/config.ts';
 import type { Project } from '../project/project.ts';
 import { graded } from '../report/finding.ts';
 import type { Finding, Results } from '../report/report.ts';
-import { isIgnoredByComment } from './ignore-comments.ts';
+import { coveringComment } from './ignore-comments.ts';
 
 /** Which part of a file's outcome is the change's doing. */
 export interface Blame {
@@ -24,7 +24,8 @@ export function resultsOf(
 ): Results {
   const results: Results = { findings: [], unchecked: [] };
   if (observations.length === 0 && refusals.length === 0) return results;
-  const lines = new LineMap(tree.read(file) ?? '');
+  const isPlaced = observations.length > 0 || refusals.some(({ start }) => start !== undefined);
+  const lines = new LineMap(isPlaced ? (tree.read(file) ?? '') : '');
 
   const occurrences = new Map<string, number>();
   for (const observation of observations.toSorted((a, b) => a.start - b.start)) {
@@ -34,15 +35,14 @@ export function resultsOf(
 
     const { line, column } = lines.positionOf(observation.start);
     const { line: endLine, column: endColumn } = lines.positionOf(observation.end);
-    const coverable = [line, lines.positionOf(observation.statementStart ?? observation.start).line];
-    if (coverable.some((covered) => isIgnoredByComment(lines, covered, observation.category))) continue;
+    if (coveringComment(lines, observation) !== undefined) continue;
     if (blame && !blame.observation(observation, line, endLine)) continue;
     results.findings.push(...findingOf(observation, { file, line, column, endLine, endColumn }, occurrence, config));
   }
 
-  for (const { start, subject, reason } of refusals) {
+  for (const { start, subject, reason, file: other } of refusals) {
     const line = start === undefined ? undefined : lines.positionOf(start).line;
-    if (line === undefined) results.unchecked.push({ file, subject, reason });
+    if (line === undefined) results.unchecked.push({ file: other ?? file, subject, reason });
     else if (!blame || blame.refusal(line)) results.unchecked.push({ file, line, subject, reason });
   }
   return results;
@@ -62,8 +62,12 @@ export function crashResults(stage: string, file: string | undefined, error: unk
 }
 
 function findingOf(observation: Observation, place: Place, occurrence: number, config: Config): Finding[] {
-  const { category, message, subject, suggestion, evidence, fromModel } = observation;
-  const extras = { ...(suggestion === undefined ? {} : { suggestion }), ...(fromModel && { fromModel }) };
+  const { category, message, subject, suggestion, evidence, fixable, fromModel } = observation;
+  const extras = {
+    ...(suggestion === undefined ? {} : { suggestion }),
+    ...(fixable && suggestion !== undefined && { fixable }),
+    ...(fromModel && { fromModel }),
+  };
   const identity = `${identityOf(observation)}\0${occurrence}`;
   return graded({ category, message, ...place, subject, ...extras, evidence }, config, { identity });
 }

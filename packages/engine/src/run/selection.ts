@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { IzriError } from '../common/errors.ts';
-import { isManifest, isSourceFile, isWithin } from '../common/paths.ts';
+import { isWithin } from '../common/paths.ts';
 import type { Config } from '../config/config.ts';
 import type { Unchecked } from '../report/report.ts';
 import type { Change } from '../tree/change.ts';
 import type { Tree } from '../tree/tree.ts';
+import { isCheckable } from './analysis.ts';
 import { type Location, pathFromRoot } from './location.ts';
 import { exclusionsFor } from './scope.ts';
 
@@ -22,9 +23,9 @@ export class Selection {
   }
 
   from(files: readonly string[]): string[] {
+    const isNamed = isUnder(this.named);
     return files.filter((file) => {
-      if (!(isSourceFile(file) || isManifest(file)) || this.tree.entries.get(file) !== 'file') return false;
-      if (this.named.length > 0 && !this.named.some((path) => isWithin(path, file))) return false;
+      if (!isCheckable(file) || this.tree.entries.get(file) !== 'file' || !isNamed(file)) return false;
       const exclusion = this.exclusionOf(file);
       if (typeof exclusion === 'object') this.reasons.set(exclusion.place, exclusion.reason);
       return exclusion === undefined;
@@ -35,6 +36,10 @@ export class Selection {
   skipped(): Unchecked[] {
     return Array.from(this.reasons, ([place, reason]) => ({ file: place, subject: place, reason }));
   }
+}
+
+export function isUnder(named: readonly string[]): (file: string) => boolean {
+  return (file) => named.length === 0 || named.some((path) => isWithin(path, file));
 }
 
 /** The paths that the user named, from the root. */

@@ -1,55 +1,48 @@
-import { planPackageCheck } from '../checks/check-packages.ts';
-import { folderOf, isSourceFile } from '../common/paths.ts';
-import type { Registry } from '../registry/registry.ts';
-import type { Finding, Results, Unchecked } from '../report/report.ts';
+import { isSourceFile } from '../common/paths.ts';
+import type { Question } from '../registry/questions.ts';
+import { MAX_ROUNDS, type Registry } from '../registry/registry.ts';
+import type { Finding, IgnoreComment, Results, Unchecked } from '../report/report.ts';
 import type { Analysis } from './analysis.ts';
 import type { ChangeReview } from './change-review.ts';
+import { ignoreCommentsIn } from './ignore-comments.ts';
 import { crashResults, resultsOf } from './results.ts';
+
+interface FileResults extends Results {
+  readonly ignores: readonly IgnoreComment[];
+  readonly applies: boolean;
+  readonly hasCrashed?: boolean;
+}
 
 /** Runs the checks and gathers their results. A crash costs only the stage or file that it happened in. */
 export class Stages {
   readonly findings: Finding[] = [];
-  readonly unchecked: Unchecked[] = [];
+  readonly ignores: IgnoreComment[] = [];
   attempted = 0;
   crashed = 0;
+  private readonly undecided = new Map<string, Unchecked>();
+  /** The files that wait for the registry, each with what it wants to know. */
+  private waiting = new Map<string, readonly Question[]>();
 
   /** Without a review, every line counts. */
   constructor(
     private readonly analysis: Analysis,
     private readonly review: ChangeReview | undefined,
+    private readonly registry: Registry,
   ) {}
 
-  async checkManifests(paths: readonly string[], registry: Registry): Promise<void> {
-    const { project } = this.analysis;
-    this.attempted += paths.length;
-    try {
-      const manifests = paths.flatMap((path) => project.manifests.in(folderOf(path)) ?? []);
-      const changes = manifests.map(
-        (manifest) => this.review?.manifestChange(manifest) ?? { manifest, had: new Set<string>() },
-      );
-      const { names, judge } = planPackageCheck(project, registry, changes);
-      for (const [path, outcome] of judge(await registry.lookUp(names))) this.add(resultsOf(project, path, outcome));
-    } catch (error) {
-      this.crashed += paths.length;
-      this.add(crashResults('registry', undefined, error, project.config));
-    }
+  get unchecked(): Unchecked[] {
+    return [...this.undecided.values()];
   }
 
-  async checkSources(files: readonly string[], onProgress?: (done: number, total: number) => void): Promise<void> {
-    const { analysis, review } = this;
-    const { project } = analysis;
+  async checkFiles(files: readonly string[], onProgress?: (done: number, total: number) => void): Promise<void> {
+    const { project } = this.analysis;
+    const sources = files.filter(isSourceFile);
     let steps = 0;
-    // Each file is parsed, and then checked.
-    const step = (): void => onProgress?.((steps += 1), files.length * 2);
-    await project.facts.preload(project.tree, files, step);
+    // A source file is parsed, and then checked.
+    const step = (): void => onProgress?.((steps += 1), files.length + sources.length);
+    await project.facts.preload(project.tree, sources, step);
     for (const file of files) {
-      this.attempted += 1;
-      try {
-        this.add(review ? review.resultsFor(file) : resultsOf(project, file, analysis.inspect(file)));
-      } catch (error) {
-        this.crashed += 1;
-        this.add(crashResults('references', file, error, project.config));
-      }
+      this.attempt(file, true);
       step();
     }
   }
@@ -60,14 +53,65 @@ export class Stages {
     for (const [path, movedTo] of this.review?.change.removed ?? [])
       if (!movedTo && isSourceFile(path)) this.attempted += 1;
     try {
-      await this.checkSources(select(this.review?.filesAtRisk() ?? []));
+      await this.checkFiles(select(this.review?.filesAtRisk() ?? []));
     } catch (error) {
       this.add(crashResults('broken references', undefined, error, this.analysis.project.config));
     }
   }
 
+  /** The registry is asked last and alone, because parsing would hold up its answers and eat their deadline. */
+  async checkWaitingFiles(): Promise<void> {
+    for (let round = 1; this.waiting.size > 0; round += 1) {
+      const { waiting } = this;
+      this.waiting = new Map();
+      const mayAskAgain = await this.registry.ask([...waiting.values()].flat()).then(
+        () => round < MAX_ROUNDS,
+        (error: unknown) => {
+          this.add(crashResults('registry', undefined, error, this.analysis.project.config));
+          return false;
+        },
+      );
+      for (const file of waiting.keys()) this.attempt(file, mayAskAgain);
+    }
+  }
+
+  private attempt(file: string, mayWait: boolean): void {
+    const { result, open } = this.registry.attempt(() => this.judge(file));
+    if (open.length > 0 && mayWait) {
+      this.waiting.set(file, open);
+      return;
+    }
+    this.add(result);
+    this.ignores.push(...result.ignores);
+    if (result.applies) this.attempted += 1;
+    if (result.hasCrashed) this.crashed += 1;
+  }
+
+  private judge(file: string): FileResults {
+    const { analysis, review } = this;
+    const { project } = analysis;
+    try {
+      const inspection = review ? review.inspect(file) : analysis.inspect(file);
+      const results = review ? review.resultsFor(file, inspection) : resultsOf(project, file, inspection);
+      const isAdded = (line: number): boolean => review?.change.isAddedLine(file, line) ?? false;
+      const wasJudged = (line: number): boolean => !review || isSourceFile(file) || isAdded(line);
+      const text = review && !review.change.touched.has(file) ? '' : (project.tree.read(file) ?? '');
+      const ignores = ignoreCommentsIn(file, text, inspection, wasJudged)
+        .map((comment) => ({ ...comment, added: isAdded(comment.line) }))
+        .filter(({ added, used }) => added || used === false);
+      return { ...results, ignores, applies: inspection.applies };
+    } catch (error) {
+      return {
+        ...crashResults('references', file, error, project.config),
+        ignores: [],
+        applies: true,
+        hasCrashed: true,
+      };
+    }
+  }
+
   private add({ findings, unchecked }: Results): void {
     for (const finding of findings) this.findings.push(finding);
-    for (const item of unchecked) this.unchecked.push(item);
+    for (const item of unchecked) this.undecided.set(JSON.stringify(item), item);
   }
 }

@@ -89,7 +89,7 @@ export function readChange(
 }
 
 function isChecked(path: string): boolean {
-  return isSourceFile(path) || isManifest(path);
+  return isSourceFile(path) || isManifest(path) || /\.(mdx?|ya?ml|sh)$/.test(path);
 }
 
 /** Without a refreshed index, git also lists files of which only the timestamp changed. */

@@ -135,7 +135,7 @@ const readBuffer = once(() => Buffer.allocUnsafe(MAX_FILE_BYTES + 1));
 // Windows has neither flag, and the missing constants count as 0.
 const READ_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK;
 
-function readRegularFile(file: string): string | Unreadable {
+export function readRegularFile(file: string): string | Unreadable {
   const buffer = readBuffer();
   let descriptor: number | undefined;
   try {

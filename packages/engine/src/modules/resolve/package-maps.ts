@@ -94,7 +94,11 @@ export class PackageMaps {
 }
 
 /** Every target that some set of conditions could choose, since izri cannot know which tool will load the module. */
-function mappedTargets({ json, name = 'package' }: Manifest, field: 'exports' | 'imports', entry: string): string[] {
+export function mappedTargets(
+  { json, name = 'package' }: Pick<Manifest, 'json' | 'name'>,
+  field: 'exports' | 'imports',
+  entry: string,
+): string[] {
   const conditions = conditionsIn(json[field]);
   const sets = [
     conditions,

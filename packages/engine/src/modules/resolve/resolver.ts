@@ -42,6 +42,21 @@ export class Resolver {
     return isAbsent(resolution) ? inner : resolution;
   }
 
+  /** Whether some config maps a name that also resolves as a package or a built-in. */
+  isAliased(specifier: string, importer: string): boolean {
+    const aliases = [...this.configuredAliases, ...this.toolAliases(importer)];
+    const { browser } = this.project.manifests.above(folderOf(importer))[0]?.json ?? {};
+    return (
+      this.applyAliases(aliases, specifier, importer).length > 0 ||
+      this.applyPaths(specifier, importer).some(({ kind }) => kind !== 'no-file') ||
+      Object.hasOwn(asRecord(browser), specifier)
+    );
+  }
+
+  isUnderSourceRoot(specifier: string, importer: string): boolean {
+    return this.findUnderRoots(specifier, importer)?.kind === 'file';
+  }
+
   private resolvePlain(specifier: string, importer: string): Resolution {
     if (isRelative(specifier)) return this.resolveRelative(specifier, importer);
     const scheme = /^([a-z][a-z\d+.-]*):/i.exec(specifier)?.[1];

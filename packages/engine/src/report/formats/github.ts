@@ -1,7 +1,7 @@
 import type { Severity } from '../categories.ts';
 import type { Finding, Report } from '../report.ts';
 import { printable } from './printable.ts';
-import { qualifierOf, summarize } from './summary.ts';
+import { describeIgnore, qualifierOf, summarize } from './summary.ts';
 
 const COMMANDS: Record<Severity, string> = { error: 'error', warn: 'warning', info: 'notice' };
 const MAX_MESSAGE_LENGTH = 4000;
@@ -9,7 +9,12 @@ const MAX_MESSAGE_LENGTH = 4000;
 /** Workflow commands, which GitHub Actions shows as annotations. */
 export function formatGithub(report: Report): string {
   const notices = (report.notices ?? []).map((notice) => `::notice title=izri::${escapeData(notice)}`);
-  return [...report.findings.flatMap(annotationsOf), ...notices, `izri: ${summarize(report)}`, ''].join('\n');
+  const ignores = (report.ignores ?? []).map((one) =>
+    command('notice', { file: one.file, line: one.line, title: 'izri ignore comment' }, describeIgnore(one)),
+  );
+  return [...report.findings.flatMap(annotationsOf), ...ignores, ...notices, `izri: ${summarize(report)}`, ''].join(
+    '\n',
+  );
 }
 
 /** Each place of a finding is annotated, except for the tests that pass both ways, which are too common for that. */
@@ -24,17 +29,15 @@ function annotation(finding: Finding): string {
   // GitHub takes columns only for a single line, and counts the last one in.
   const columns =
     line === endLine && column && endColumn ? { col: column, endColumn: Math.max(column, endColumn - 1) } : {};
-  const properties = Object.entries({
-    file,
-    line,
-    endLine,
-    ...columns,
-    title: `izri ${category}${qualifierOf(finding)}`,
-  })
+  const properties = { file, line, endLine, ...columns, title: `izri ${category}${qualifierOf(finding)}` };
+  return command(COMMANDS[severity], properties, `${message}\n${evidence.tool}: ${evidence.observed}`);
+}
+
+function command(name: string, properties: Record<string, string | number | undefined>, text: string): string {
+  const pairs = Object.entries(properties)
     .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => `${name}=${escapeData(String(value)).replaceAll(':', '%3A').replaceAll(',', '%2C')}`);
-  const text = `${message}\n${evidence.tool}: ${evidence.observed}`.slice(0, MAX_MESSAGE_LENGTH);
-  return `::${COMMANDS[severity]} ${properties.join(',')}::${escapeData(text)}`;
+    .map(([key, value]) => `${key}=${escapeData(String(value)).replaceAll(':', '%3A').replaceAll(',', '%2C')}`);
+  return `::${name} ${pairs.join(',')}::${escapeData(text.slice(0, MAX_MESSAGE_LENGTH))}`;
 }
 
 function escapeData(text: string): string {

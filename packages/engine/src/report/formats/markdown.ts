@@ -1,7 +1,7 @@
 import { plural } from '../../common/text.ts';
 import type { Finding, Report } from '../report.ts';
 import { printable } from './printable.ts';
-import { qualifierOf, summarize } from './summary.ts';
+import { describeIgnore, qualifierOf, summarize } from './summary.ts';
 
 /** GitHub takes 65,536 characters in a comment, and this leaves room for the rest. */
 const MAX_TABLE_LENGTH = 28_000;
@@ -23,6 +23,8 @@ export function formatMarkdown(report: Report): string {
     ]);
     parts.push(table(['Severity', 'Category', 'Place', 'Finding', 'Evidence'], rows));
   }
+  const ignores = (report.ignores ?? []).map((one) => [text(placeOf(one)), text(describeIgnore(one))]);
+  if (ignores.length > 0) parts.push(table(['Place', 'Ignore comment'], ignores, MAX_TABLE_LENGTH / 4));
   const failures = (report.tests?.failures ?? []).map(({ file = '', name, message }) => [file, name, message]);
   const reverted = (report.revert?.tests ?? [])
     .filter(({ result, written }) => written || result !== 'undetected')

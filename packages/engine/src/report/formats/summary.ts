@@ -1,10 +1,11 @@
 import { plural } from '../../common/text.ts';
-import type { Report } from '../report.ts';
+import { isCategory } from '../categories.ts';
+import type { IgnoreComment, Report } from '../report.ts';
 import { TESTS_NOT_JUDGED } from '../score.ts';
 import { printable } from './printable.ts';
 
 /** A report in one line. */
-export function summarize({ signals, score, verdict, findings, unchecked }: Report): string {
+export function summarize({ signals, score, verdict, findings, unchecked, baseline }: Report): string {
   const judgesTests = signals.tests.summary !== TESTS_NOT_JUDGED.summary;
   const advice = findings.filter(({ advisory }) => advisory).length;
   const sentences = [
@@ -13,6 +14,8 @@ export function summarize({ signals, score, verdict, findings, unchecked }: Repo
     advice > 0 && `${plural(advice, 'advisory finding')}.`,
     (findings.length > 0 || judgesTests) &&
       (score === null ? `Verdict ${verdict}.` : `Score ${score}, verdict ${verdict}.`),
+    baseline && `The baseline hides ${plural(baseline.known, 'finding')}.`,
+    baseline?.fixed.length && `${baseline.fixed.length} of its entries can be dropped with --prune-baseline.`,
     unchecked.length > 0 && `${plural(unchecked.length, 'item')} could not be checked.`,
   ];
   return printable(sentences.filter(Boolean).join(' '));
@@ -21,4 +24,12 @@ export function summarize({ signals, score, verdict, findings, unchecked }: Repo
 /** How a finding is labelled where its severity alone would say too much. */
 export function qualifierOf({ advisory, fromModel }: Report['findings'][number]): string {
   return fromModel ? " (advisory, a model's opinion)" : advisory ? ' (advisory)' : '';
+}
+
+export function describeIgnore({ categories, reason, added, used }: IgnoreComment): string {
+  const comment = `${added ? 'This change adds an' : 'An'} ignore comment for ${categories.join(', ')}`;
+  const misspelt = categories.find((name) => !isCategory(name));
+  if (used === false)
+    return `${comment}${added ? ' that' : ''} hides nothing${misspelt ? `: there is no category '${misspelt}'` : ''}.`;
+  return reason === '' ? `${comment}, with no reason.` : `${comment}: ${reason}`;
 }

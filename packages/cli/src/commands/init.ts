@@ -1,0 +1,75 @@
+import fs from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { createInterface } from 'node:readline/promises';
+import { IzriError } from '@izri/engine';
+import {
+  addedLines,
+  describeError,
+  planSetup,
+  plural,
+  printable,
+  rewrite,
+  splitLines,
+  type Write,
+} from '@izri/engine/internal';
+import { type Colors, colorsFor } from '../terminal/colors.ts';
+
+export interface InitFlags {
+  readonly preCommit?: boolean;
+  readonly dryRun?: boolean;
+  readonly yes?: boolean;
+}
+
+export async function runInit({ preCommit = false, dryRun, yes }: InitFlags): Promise<void> {
+  const { root, survey, writes, notes } = planSetup(process.cwd(), preCommit);
+  const colors = colorsFor(process.stdout);
+  const print = (text: string): void => void process.stdout.write(`${text}\n`);
+  print(`Found ${survey.manager}, and ${survey.runner ?? 'no test runner that izri knows'}.\n`);
+  for (const write of writes) print(`${describeWrite(write, colors)}\n`);
+  for (const note of notes) print(`${colors.blue('note')} ${printable(note)}`);
+
+  const mayAsk = !yes && process.stdin.isTTY && process.stdout.isTTY;
+  if (writes.length === 0) print('Nothing to write.');
+  else if (dryRun || (mayAsk && !(await confirm(`Write ${plural(writes.length, 'file')}?`))))
+    print('Nothing was written.');
+  else {
+    for (const write of writes) perform(root, write);
+    print(colors.green(`Wrote ${plural(writes.length, 'file')}. Try \`izri check --all\`.`));
+  }
+}
+
+function describeWrite({ file, before, text }: Write, colors: Colors): string {
+  const added = addedLines(before ?? '', text);
+  const rows = splitLines(text.trimEnd()).filter((_, index) => before === undefined || added.has(index + 1));
+  const heading = colors.bold(`${before === undefined ? 'Create' : 'Add to'} ${printable(file)}`);
+  return [heading, ...rows.map((row) => colors.green(`  + ${printable(row)}`.trimEnd()))].join('\n');
+}
+
+async function confirm(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  // Ctrl+C and Ctrl+D are a no.
+  const closed = new Promise<string>((resolved) =>
+    terminal.once('close', () => {
+      resolved('n');
+    }),
+  );
+  const answer = await Promise.race([terminal.question(`${question} [Y/n] `).catch(() => 'n'), closed]);
+  terminal.close();
+  return /^(y(es)?)?$/i.test(answer.trim());
+}
+
+function perform(root: string, { file, before, text, isProgram }: Write): void {
+  const path = resolve(root, file);
+  if (before !== undefined) {
+    if (!rewrite(path, before, text, file))
+      throw new IzriError(`${file} has changed, or is not UTF-8. It was left alone.`);
+    return;
+  }
+  try {
+    fs.mkdirSync(dirname(path), { recursive: true });
+    // `wx` fails on a file that has appeared since, and on a link that leads nowhere.
+    fs.writeFileSync(path, text, { flag: 'wx', mode: isProgram ? 0o755 : 0o666 });
+  } catch (cause) {
+    throw new IzriError(`Cannot write ${file} (${describeError(cause)}).`, { cause });
+  }
+}

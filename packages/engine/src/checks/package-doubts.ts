@@ -1,0 +1,66 @@
+// Asked only of a name or subpath that a package lacks, so these may take their time.
+import { folderOf, withoutScriptExtension } from '../common/paths.ts';
+import { escapeRegExp, wildcardMatcher } from '../common/text.ts';
+import type { ModuleReference } from '../modules/facts.ts';
+import { declaredModulesIn, declaredNamesIn } from '../packages/published-file.ts';
+import type { Copy } from '../packages/third-party.ts';
+import { parsePackageSpecifier } from '../project/manifests.ts';
+import { isExpectedToFail, type SourceFile } from './source-file.ts';
+
+/** How the project may get something that the published package does not have. `name` is absent for a subpath. */
+export function whyProjectMayHaveIt(
+  file: SourceFile,
+  { specifier, start }: ModuleReference,
+  lacking?: { readonly name: string; readonly start: number },
+): string | undefined {
+  const { project, resolver, path, text } = file;
+  const { tree } = project;
+  if ([start, lacking?.start ?? start].some((at) => isExpectedToFail(file, at) || isIgnoredByTypeScript(text, at)))
+    return 'a comment expects it not to exist';
+  if (resolver.isAliased(specifier, path)) return 'an alias may swap the package for another';
+  const framework = project.frameworksAbove(folderOf(path)).find((one) => one.suppliesModule(specifier));
+  if (framework) return `${framework.name} supplies the module`;
+
+  const plain = specifier.replace(/^node:/, '');
+  const mockCall = new RegExp(
+    `\\b(\\w*[mM]ock\\w*|mock\\.module)\\((import\\()?['"](node:)?${escapeRegExp(plain)}['"]`,
+  );
+  const isManualMock = (one: string): boolean =>
+    `/${withoutScriptExtension(one).replace(/\/index$/, '')}`.endsWith(`/__mocks__/${plain}`);
+  if (lacking && (mockCall.test(text) || tree.files().some(isManualMock))) return 'a mock stands in for the module';
+
+  const key = parsePackageSpecifier(plain)?.name ?? plain;
+  const sought = lacking?.name ?? withoutScriptExtension(plain.slice(key.length + 1));
+  const isPatch = (one: string): boolean =>
+    /\.(patch|diff)$/.test(one) && one.includes(key.slice(key.indexOf('/') + 1));
+  const patch = tree.files().find((one) => isPatch(one) && tree.read(one)?.includes(sought));
+  if (patch) return `${patch} patches the package`;
+
+  const declaration = project
+    .filesDeclaringModules()
+    .find((one) => declares(tree.read(one) ?? '', plain, lacking?.name));
+  return declaration && `${declaration} declares types for the module`;
+}
+
+function isIgnoredByTypeScript(text: string, offset: number): boolean {
+  const lineStart = text.lastIndexOf('\n', offset);
+  return lineStart > 0 && text.slice(text.lastIndexOf('\n', lineStart - 1) + 1, lineStart).includes('@ts-ignore');
+}
+
+function declares(text: string, specifier: string, name: string | undefined): boolean {
+  const modules = declaredModulesIn(text).map((module) => module.replace(/^node:/, ''));
+  // `*.css` gives types to files that exist.
+  const isDeclared = wildcardMatcher(modules.filter((pattern) => !pattern.startsWith('*')))(specifier);
+  if (name === undefined) return isDeclared;
+  // What is added to a package's inner module is often exported from its outer one.
+  if (modules.some((module) => !module.startsWith('.')) && declaredNamesIn(text).includes(name)) return true;
+  const body = text.slice(text.search(new RegExp(`module\\s+['"](node:)?${escapeRegExp(specifier)}['"]`)));
+  const isOpen = /^module\s+\S+?['"]\s*(?![\s{])|\bexport\s*[*=]/.test(body) || body.length < 2;
+  return isDeclared && (isOpen || new RegExp(`\\b${escapeRegExp(name)}\\b`).test(body));
+}
+
+/** Where a package's files were read, for a finding's evidence. */
+export function describeCopy(copy: Copy): string {
+  const id = `${copy.name}@${copy.version}`;
+  return 'installed' in copy ? `the installed ${id}` : `the tarball of ${id}, which ${copy.pin.lockfile} pins`;
+}

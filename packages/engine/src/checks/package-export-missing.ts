@@ -1,0 +1,103 @@
+import { nearest } from '../common/nearest.ts';
+import { folderOf } from '../common/paths.ts';
+import { listOf, plural } from '../common/text.ts';
+import type { ImportedName, ModuleReference } from '../modules/facts.ts';
+import type { Listed } from '../packages/entry-listing.ts';
+import { builtinExports, runningNodeHas, SUPPORTED_NODES } from '../packages/node-builtins.ts';
+import type { Copy } from '../packages/third-party.ts';
+import type { Evidence } from '../report/report.ts';
+import { didYouMean, differsOnlyInCase } from './observation.ts';
+import { describeCopy, whyProjectMayHaveIt } from './package-doubts.ts';
+import { checkBuiltinModuleMissing } from './package-subpath-missing.ts';
+import { namedImportsOf, type SourceFile } from './source-file.ts';
+
+interface Lack {
+  readonly owner: string;
+  readonly exported: readonly string[];
+  readonly tool: Evidence['tool'];
+  readonly source: string;
+}
+
+export function checkPackageExportMissing(
+  file: SourceFile,
+  reference: ModuleReference,
+  copy: Copy,
+  surface: Listed,
+): void {
+  const { names: exported } = surface;
+  const lack = { exported, tool: 'package-exports', source: describeCopy(copy) };
+  for (const imported of namedImportsOf(reference).filter(({ name }) => !exported.includes(name))) {
+    const doubt = whyListMayBeShort(file, reference, imported, surface);
+    if (doubt) file.refusals.push({ start: imported.start, subject: imported.name, reason: doubt });
+    else report(file, reference, imported, { ...lack, owner: `'${reference.specifier}' ${copy.version}` });
+  }
+}
+
+export function checkBuiltin(file: SourceFile, reference: ModuleReference): void {
+  const { specifier } = reference;
+  const imports = namedImportsOf(reference);
+  const module = specifier.replace(/^node:/, '');
+  if (module === specifier && imports.length === 0) return;
+  const exported = builtinExports(module);
+  if (!exported) {
+    if (!runningNodeHas(module)) checkBuiltinModuleMissing(file, reference, module);
+    return;
+  }
+  const lacking = imports.filter(({ name }) => !exported.has(name) && !runningNodeHas(module, name));
+  const manifests = lacking.length > 0 ? file.project.manifests.above(folderOf(file.path)) : [];
+  // A bundler gives the browser the package of that name, and `constants` differs from one system to the next.
+  const isPackage = manifests.some(({ dependencies }) => dependencies.has(specifier));
+  if (lacking.length === 0 || isPackage || module === 'constants') return;
+  // A project's own source root can hold a `util` or an `events`.
+  if (module === specifier && file.resolver.isUnderSourceRoot(specifier, file.path)) return;
+
+  const lack = { owner: `Node's '${module}'`, exported: [...exported], tool: 'node-builtins', source: SUPPORTED_NODES };
+  for (const imported of lacking) {
+    if (!file.thirdParty?.nodeTypesMention(module, imported.name, folderOf(file.path)))
+      report(file, reference, imported, lack);
+  }
+}
+
+function whyListMayBeShort(
+  { path, text }: SourceFile,
+  { statementStart, typeOnly }: ModuleReference,
+  { start }: ImportedName,
+  { types, imported, required }: Listed,
+): string | undefined {
+  const isTyped = !/\.([cm]?js|jsx)$/.test(path);
+  const isType = typeOnly || /\btype(of)?\s+$/.test(text.slice(Math.max(start - 12, 0), start));
+  if (isType && !isTyped) return "Flow's types are not read";
+  if (isTyped && types === 'partial') return "the package's types cannot all be listed";
+  if (isType) return types === 'whole' ? undefined : 'the package has no types';
+  const code =
+    text.startsWith('import', statementStart) || text.startsWith('export', statementStart) ? imported : required;
+  if (code === 'whole' || (code !== 'partial' && types === 'whole' && isTyped)) return undefined;
+  return "the package's exports are built at run time";
+}
+
+function report(file: SourceFile, reference: ModuleReference, imported: ImportedName, lack: Lack): void {
+  const { name, start, end } = imported;
+  const doubt = whyProjectMayHaveIt(file, reference, imported);
+  if (doubt) {
+    file.refusals.push({ start, subject: name, reason: doubt });
+    return;
+  }
+  const named = lack.exported.filter((one) => one !== 'default' && one !== '__esModule');
+  const suggestion = nearest(name, named);
+  // Of thousands of icons, the first dozen say nothing. Those that start alike do.
+  const alike = named.filter((one) => one.toLowerCase().startsWith(name.slice(0, 4).toLowerCase()));
+  const sample = named.length <= 12 ? `: ${listOf(named)}` : alike.length > 0 ? `, such as ${listOf(alike, 8)}` : '';
+  const offered = named.length === 0 ? 'no named export' : plural(named.length, 'export') + sample;
+  file.observations.push({
+    category: 'package_export_missing',
+    subject: name,
+    within: reference.specifier,
+    message: `${lack.owner} does not export '${name}'.${didYouMean(suggestion)}`,
+    evidence: { tool: lack.tool, observed: `in ${lack.source}, it has ${offered}` },
+    suggestion,
+    fixable: differsOnlyInCase(name, named),
+    start,
+    end,
+    statementStart: reference.statementStart,
+  });
+}

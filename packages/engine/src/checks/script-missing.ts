@@ -1,0 +1,112 @@
+import { isPlaceholder } from '../commands/named-packages.ts';
+import type { Command } from '../commands/read-commands.ts';
+import { type Selection, selectPackages } from '../commands/selected-packages.ts';
+import type { Word } from '../commands/shell.ts';
+import { asRecord, unique } from '../common/collections.ts';
+import { nearest } from '../common/nearest.ts';
+import { childPath, isManifest, nameOf, withoutScriptExtension } from '../common/paths.ts';
+import { escapeRegExp, listOf } from '../common/text.ts';
+import type { Manifest } from '../project/manifests.ts';
+import type { CommandFile } from './check-commands.ts';
+import { didYouMean } from './observation.ts';
+
+/** No package installs a binary of these names, so they are scripts whatever the dependencies are. */
+const USUAL_SCRIPT =
+  /:|^(build|test|lint|format|fmt|dev|start|check|type-?check|check-types|types|e2e|coverage|preview|generate|release|compile|bench|watch|seed)$/;
+
+export function checkScriptMissing(file: CommandFile, command: Command): void {
+  const { action, flags, mayFail } = command;
+  const selection = selectPackages(file.project, command);
+  if (!selection || mayFail || selection.members.some(({ problem }) => problem)) return;
+  // Alone, `npm install -w` and its like may be making the workspace.
+  const judgesFilters = action.kind === 'script' || command.manager === 'pnpm';
+  for (const filter of judgesFilters ? selection.unmatched : [])
+    if (file.isInQuestion(filter)) reportFilter(file, command, filter, selection);
+  if (action.kind !== 'script' || selection.unmatched.length > 0 || flags.has('--if-present')) return;
+
+  const { text: name, isLiteral, start } = action.name;
+  const { packages, members } = selection;
+  if (!isLiteral || !/^[\w@][\w:.@+/-]*$/.test(name) || packages.length === 0 || !file.isInQuestion(action.name))
+    return;
+  // Yarn finds a script with a colon in any workspace.
+  const searched = command.manager === 'yarn' && name.includes(':') ? [...packages, ...members] : packages;
+  if (searched.some((manifest) => hasScript(file, manifest, name)) || isPlaceholder(name)) return;
+  const binary = action.orBinary && !USUAL_SCRIPT.test(name) && file.hasBinary(name, packages);
+  if (binary === true || isDefinedHere(file, name) || (action.orBinary && namesFile(file, command, name))) return;
+  if (binary === false) reportScript(file, command, action.name, packages);
+  else file.refusals.push({ start, subject: name, reason: binary.reason });
+}
+
+function scriptsOf({ json }: Manifest): string[] {
+  return Object.keys(asRecord(json.scripts));
+}
+
+function hasScript({ project }: CommandFile, manifest: Manifest, name: string): boolean {
+  if (scriptsOf(manifest).includes(name) || name === 'env' || name === 'restart') return true;
+  return name === 'start' && project.tree.isFile(childPath(manifest.folder, 'server.js'));
+}
+
+/** The file may add the script, show it to its reader, or test for it. */
+function isDefinedHere({ path, text }: CommandFile, name: string): boolean {
+  const written = escapeRegExp(name);
+  const definition = `scripts(\\.|\\[['"\\\\]*)${written}(?![\\w:-])|set-script\\s+['"]?${written}|"${written}\\\\?"\\s*:|grep.*${written}`;
+  return !isManifest(path) && new RegExp(definition).test(text);
+}
+
+/** A program may be named by its path, and for Bun also by its file name without the extension. */
+function namesFile({ project }: CommandFile, { manager }: Command, name: string): boolean {
+  if (/[./]/.test(name) && !name.includes(':')) return true;
+  if (manager !== 'bun') return false;
+  const isIt = (file: string): boolean => nameOf(withoutScriptExtension(file)) === name && nameOf(file) !== name;
+  return project.manifests.all().some(({ folder }) => project.tree.list(folder).some(isIt));
+}
+
+function reportScript(
+  file: CommandFile,
+  command: Command,
+  { text, start, end }: Word,
+  packages: readonly Manifest[],
+): void {
+  const scripts = unique(packages.flatMap(scriptsOf));
+  const suggestion = nearest(text, scripts);
+  const paths = packages.map(({ path }) => path);
+  const holders = file.project.manifests.all().filter((manifest) => scriptsOf(manifest).includes(text));
+  const aside =
+    holders.length > 0
+      ? `; it is in ${listOf(
+          holders.map(({ path }) => path),
+          2,
+        )}`
+      : '';
+  const lack = paths.length === 1 ? `${listOf(paths)} has no` : 'No package.json that this command can reach has a';
+  file.observations.push({
+    category: 'script_missing',
+    subject: text,
+    message: `${lack} script '${text}'.${didYouMean(suggestion)}`,
+    evidence: {
+      tool: 'package-manifest',
+      observed: `the scripts of ${listOf(paths, 3)} are ${listOf(scripts) || 'none'}${aside}`,
+    },
+    suggestion,
+    start,
+    end,
+    statementStart: command.statementStart,
+  });
+}
+
+function reportFilter(file: CommandFile, command: Command, { text, start, end }: Word, { members }: Selection): void {
+  if (members.length === 0 || isPlaceholder(text.replace(/^\.+\/?|\.+$/g, ''))) return;
+  const names = members.flatMap(({ name }) => name ?? []);
+  const suggestion = nearest(text, names);
+  const effect = command.manager === 'pnpm' ? ', so pnpm runs nothing and succeeds' : '';
+  file.observations.push({
+    category: 'script_missing',
+    subject: text,
+    message: `No package in the workspace matches '${text}'${effect}.${didYouMean(suggestion)}`,
+    evidence: { tool: 'package-manifest', observed: `the workspace has ${listOf(names) || 'no named package'}` },
+    suggestion,
+    start,
+    end,
+    statementStart: command.statementStart,
+  });
+}

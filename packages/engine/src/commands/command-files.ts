@@ -1,0 +1,54 @@
+import { parseTree } from 'jsonc-parser';
+import { folderOf, isManifest, nameOf } from '../common/paths.ts';
+import type { Tree } from '../tree/tree.ts';
+import { dockerfileSnippets } from './dockerfile.ts';
+import { guideSnippets, isAgentFile } from './guides.ts';
+import type { Snippet } from './snippet.ts';
+import { gitlabSnippets, workflowSnippets } from './workflows.ts';
+
+type Reader = (path: string, text: string, tree: Tree) => Snippet[];
+
+/** Text without which a file has no command that izri judges. */
+export const COMMAND_CLUE = /\b(?:p?np[mx]|yarn|bunx?)\s|\bnode\s+--run\b/;
+
+const WORKFLOW = /(^|\/)\.(github|forgejo|gitea)\/workflows\/[^/]+\.ya?ml$|(^|\/)action\.ya?ml$/;
+const DOCKERFILE = /^(Docker|Container)file([.-][\w.-]+)?$|\.[Dd]ockerfile$/;
+const SHELL_SCRIPT = /\.(sh|bash|zsh)$|(^|\/)\.(husky|githooks)\/[a-z-]+$/;
+/** These tell of the past, in which other scripts and versions existed. */
+const HISTORY = /^(change-?log|changes|history|release[-_]?notes|releases)\b/i;
+
+export function holdsCommands(path: string): boolean {
+  return readerOf(path) !== undefined;
+}
+
+export function snippetsOf(path: string, text: string, tree: Tree): Snippet[] {
+  return COMMAND_CLUE.test(text) ? (readerOf(path)?.(path, text, tree) ?? []) : [];
+}
+
+function readerOf(path: string): Reader | undefined {
+  if (/\.([cm]?[jt]sx?|png|svg|css)$/.test(path)) return undefined;
+  const name = nameOf(path);
+  if (isManifest(path)) return scriptSnippets;
+  if (/\.(mdx?|markdown)$/i.test(name) || isAgentFile(path)) return HISTORY.test(name) ? undefined : guideSnippets;
+  if (WORKFLOW.test(path)) return workflowSnippets;
+  if (path === '.gitlab-ci.yml') return gitlabSnippets;
+  if (SHELL_SCRIPT.test(path)) return shellSnippets;
+  return DOCKERFILE.test(name) && !name.endsWith('ignore') ? dockerfileSnippets : undefined;
+}
+
+function scriptSnippets(path: string, text: string): Snippet[] {
+  const fields = parseTree(text, [], { allowTrailingComma: true })?.children ?? [];
+  const scripts = fields.findLast(({ children }) => children?.[0]?.value === 'scripts')?.children?.[1];
+  return (scripts?.children ?? []).flatMap(({ children: [key, value] = [] }): Snippet | [] => {
+    // A key such as `//` holds a comment.
+    if (typeof value?.value !== 'string' || !/^\.?[\w@]/.test(String(key?.value))) return [];
+    const place = { folder: folderOf(path) };
+    return { code: value.value, start: value.offset + 1, end: value.offset + value.length - 1, place };
+  });
+}
+
+/** git starts a hook at the root. Any other script may be started anywhere. */
+function shellSnippets(path: string, text: string): Snippet[] {
+  const place = /^\.(husky|githooks)\//.test(path) ? { folder: '' } : 'somewhere';
+  return [{ code: text.replace(/\r\n?/g, '\n'), start: 0, end: text.length, place }];
+}

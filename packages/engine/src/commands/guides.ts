@@ -1,0 +1,83 @@
+import { type MarkdownToken, parseMarkdown } from '../common/markdown.ts';
+import { LineMap } from '../common/text.ts';
+import type { Snippet } from './snippet.ts';
+
+const AGENT_FILE =
+  /(^|\/)((AGENTS?|CLAUDE|GEMINI|copilot-instructions|[^/]+\.instructions)(\.local)?\.md|\.(cursor|windsurf|cline)rules|\.(cursor|windsurf|claude)\/rules\/.+\.mdc?|\.clinerules\/.+\.md)$/;
+const SHELL_LANGUAGE =
+  /^(|(ba|z|fi)?sh|shell(script)?|(sh|shell)-?session|console|terminal|cmd|bat|powershell|pwsh|ps1)$/i;
+const PROMPT = /^\s*[$%❯] +/;
+const COMMAND_LINE = /\b(?:p?np[mx]|yarn|bunx?|cd|git clone|node --run)\b/;
+/** A sentence that forbids a command, tells of the past, or only gives an instance of its kind. */
+const NOT_AN_INSTRUCTION =
+  /\b(not|never|no|avoid|instead|rather|without|removed|deprecated|old|former(ly)?|was|if|unless|e\.g|such as|like|example|will|todo)\b|n't|❌/i;
+
+/** Files that coding agents take as instructions. */
+export function isAgentFile(path: string): boolean {
+  return AGENT_FILE.test(path);
+}
+
+/** The shell blocks of a Markdown file, and in an agent's instructions also the commands inside sentences. */
+export function guideSnippets(path: string, text: string): Snippet[] {
+  const lines = new LineMap(text);
+  const forAgents = isAgentFile(path);
+  const snippets: Snippet[] = [];
+  let place: Snippet['place'] = 'somewhere';
+  for (const token of parseMarkdown(text, 'blocks')) {
+    const [first = 0, last = 0] = token.map ?? [];
+    const isBlock = token.type === 'code_block' || token.type === 'fence';
+    if (isBlock && SHELL_LANGUAGE.test(/[\w-]*/.exec(token.info.trim())?.[0] ?? '')) {
+      snippets.push(...blockSnippets(token, lines, place));
+    } else if (token.type === 'inline' && forAgents) {
+      const start = lines.offsetOf(first + 1);
+      snippets.push(...spanSnippets(text.slice(start, lines.offsetOf(last + 1)), start));
+    } else if (
+      token.type === 'inline' &&
+      /\byour (own )?(app|application|project|package\.json)\b/i.test(token.content)
+    ) {
+      place = 'outside';
+    }
+  }
+  return snippets;
+}
+
+/** Each line is read by itself, because a guide mixes commands with output and placeholders that no shell accepts. */
+function blockSnippets({ type, content, map }: MarkdownToken, lines: LineMap, place: Snippet['place']): Snippet[] {
+  const opening = (map?.[0] ?? 0) + 1;
+  const rows = content.split('\n');
+  const hasPrompts = rows.some((row) => PROMPT.test(row));
+  const snippets: Snippet[] = [];
+  for (let index = 0; index < rows.length; index += 1) {
+    const firstLine = opening + index + (type === 'fence' ? 1 : 0);
+    let code = rows[index] ?? '';
+    while (code.endsWith('\\') && index + 1 < rows.length) code += `\n${rows[(index += 1)] ?? ''}`;
+    const isWarnedAgainst = /#.*(❌|\b(wrong|bad|don't|do not|never|before|old)\b)/i.test(
+      `${rows[index - 1] ?? ''} ${code}`,
+    );
+    if ((hasPrompts && !PROMPT.test(code)) || !COMMAND_LINE.test(code) || isWarnedAgainst) continue;
+    snippets.push({
+      code: code.replace(PROMPT, ''),
+      start: lines.offsetOf(firstLine),
+      end: lines.offsetOf(firstLine + code.split('\n').length),
+      place,
+      follows: snippets.length === 0 ? 'block' : 'line',
+      statementStart: lines.offsetOf(opening),
+    });
+  }
+  return snippets;
+}
+
+function spanSnippets(paragraph: string, offset: number): Snippet[] {
+  return [...paragraph.matchAll(/(?<!`)`([^`\n]+)`/g)].flatMap(({ 0: span, 1: code = '', index }): Snippet | [] => {
+    const before =
+      paragraph
+        .slice(0, index)
+        .split(/[.!?]\s+(?=[A-Z*])|\n\s*\|/)
+        .at(-1) ?? '';
+    const after = paragraph.slice(index + span.length).split(/[.!?]\s|\n| [-–—] |^:/, 1)[0] ?? '';
+    const sentence = `${before} ${after}`.replace(/`[^`]*`/g, '');
+    if (!COMMAND_LINE.test(code) || NOT_AN_INSTRUCTION.test(sentence)) return [];
+    const start = offset + index + 1;
+    return { code, start, end: start + code.length, place: 'somewhere', statementStart: offset };
+  });
+}

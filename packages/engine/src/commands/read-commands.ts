@@ -1,0 +1,91 @@
+import { asRecord, asString } from '../common/collections.ts';
+import { folderOf, joinPath, nameOf } from '../common/paths.ts';
+import type { Span } from '../common/text.ts';
+import { splitAtVersion } from '../project/manifests.ts';
+import type { Project } from '../project/project.ts';
+import { snippetsOf } from './command-files.ts';
+import { type Invocation, readInvocation } from './invocation.ts';
+import { readShell, type SimpleCommand, type Step, type Word } from './shell.ts';
+import { offsetsOf, type Place } from './snippet.ts';
+
+/** One call of a package manager. Its words have their places in the file. */
+export interface Command extends Invocation, Span {
+  readonly place: Place;
+  readonly mayFail: boolean;
+  readonly statementStart: number;
+}
+
+/** The ways in which a script names the repository that it lies in. */
+const OWN_CHECKOUT = /dirname|BASH_SOURCE|rev-parse|ROOT|REPO|WORKSPACE|(SCRIPT|PROJECT|BASE)_?(DIR|PATH)/i;
+const SCAFFOLDER = /^(@[^/]+\/)?(create|degit|tiged|gitpick|giget|sv)\b/;
+
+/** Follows a file's commands from folder to folder. */
+export function readCommands(project: Project, path: string): Command[] {
+  const text = project.tree.read(path) ?? '';
+  const commands: Command[] = [];
+  let place: Place = 'somewhere';
+
+  for (const snippet of snippetsOf(path, text, project.tree)) {
+    const isGuide = snippet.follows !== undefined;
+    // A guide's examples may each start afresh, but a reader who has left the repository stays away.
+    if (snippet.follows !== 'line' && !(isGuide && place === 'outside')) place = snippet.place;
+    const offsetOf = offsetsOf(snippet, text);
+    const inFile = (word: Word): Word => ({ ...word, start: offsetOf(word.start), end: offsetOf(word.end - 1) + 1 });
+
+    const run = ({ words, mayFail }: SimpleCommand): void => {
+      const [program, ...args] = words;
+      if (!program) return;
+      if (/^(cd|pushd|popd)$/.test(program.text)) place = changeFolder(project, path, place, args.at(-1));
+      const invocation = readInvocation(words.map(inFile));
+      if (!invocation) return;
+      const [prefix] = ['--prefix', '-C', '--dir', '--cwd'].flatMap((flag) => invocation.flags.get(flag) ?? []);
+      const ownPlace = prefix ? changeFolder(project, path, place, prefix) : place;
+      const { start, end } = inFile({ ...program, end: (args.at(-1) ?? program).end });
+      const { statementStart = start } = snippet;
+      commands.push({ ...invocation, place: ownPlace, mayFail, start, end, statementStart });
+      if (isGuide && startsReadersProject(project, invocation)) place = 'outside';
+    };
+    const follow = (step: Step): void => {
+      if ('words' in step) {
+        run(step);
+        return;
+      }
+      const before = place;
+      step.steps.forEach(follow);
+      if (step.scope === 'subshell') place = before;
+      else if (place !== before) place = place === 'outside' || before === 'outside' ? 'outside' : 'somewhere';
+    };
+    readShell(snippet.code).forEach(follow);
+  }
+  return commands;
+}
+
+function changeFolder(project: Project, path: string, from: Place, target: Word | undefined): Place {
+  if (!target || target.text === '-') return from === 'outside' ? from : 'somewhere';
+  if (!target.isLiteral) return from !== 'outside' && OWN_CHECKOUT.test(target.text) ? 'somewhere' : 'outside';
+  if (/^[/~]/.test(target.text)) return 'outside';
+  if (from === 'outside') return isOwnClone(project, target.text) ? 'somewhere' : from;
+  // `..` leads to a folder from anywhere, so it tells nothing about where the script was.
+  if (from === 'somewhere' && /^\.\.?(\/\.\.)*\/?$/.test(target.text)) return from;
+  const starts = from === 'somewhere' ? [folderOf(path), ''] : [from.folder];
+  const [folder, another] = new Set(
+    starts.map((start) => joinPath(start, target.text)).filter((one) => project.tree.isFolder(one)),
+  );
+  if (folder !== undefined) return another === undefined ? { folder } : 'somewhere';
+  return isOwnClone(project, target.text) || project.tree.isFolder(joinPath(target.text)) ? 'somewhere' : 'outside';
+}
+
+/** `git clone …/shop && cd shop` leads back into the repository. */
+function isOwnClone({ manifests }: Project, folder: string): boolean {
+  const { name = '', json = {} } = manifests.in('') ?? {};
+  const address = asString(json.repository) ?? asString(asRecord(json.repository).url) ?? '';
+  return [name, address.replace(/\.git$/, '')].some((one) => nameOf(one) === joinPath(folder));
+}
+
+/** A guide that scaffolds a project, or installs the repository's own package, goes on in the reader's project. */
+function startsReadersProject({ manifests }: Project, { action, flags }: Invocation): boolean {
+  if (!('packages' in action)) return false;
+  const names = action.packages.map(({ text }) => splitAtVersion(text)[0]);
+  if (action.kind !== 'install') return action.kind === 'create' || names.some((name) => SCAFFOLDER.test(name));
+  return !flags.has('-g') && !flags.has('--global') && names.some((name) => manifests.named(name).length > 0);
+}

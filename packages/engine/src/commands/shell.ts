@@ -1,0 +1,81 @@
+import { createRequire } from 'node:module';
+import type * as Unbash from 'unbash';
+import { once } from '../common/collections.ts';
+import type { Span } from '../common/text.ts';
+
+/** Most runs read no command, so the parser is loaded on demand. */
+const unbash = once(() => createRequire(import.meta.url)('unbash') as typeof Unbash);
+
+export interface Word extends Span {
+  /** As written, without its quotes. */
+  readonly text: string;
+  /** False where the shell, or the reader of a guide, fills in a part of it. */
+  readonly isLiteral: boolean;
+}
+
+export interface SimpleCommand {
+  /** The program and its arguments, without what only starts it, such as `sudo` or a variable. */
+  readonly words: readonly Word[];
+  /** Whether it is a condition, or has a fall-back. */
+  readonly mayFail: boolean;
+}
+
+/** A subshell's changes of folder end with it, and those under a condition may not happen. */
+export type Step = SimpleCommand | { readonly scope: 'subshell' | 'branch'; readonly steps: readonly Step[] };
+
+const WRAPPER = /^(sudo|env|cross-env|time|exec|command|corepack|nohup|nice|xvfb-run|call)$/;
+const FIXED_PARTS = ['Literal', 'SingleQuoted', 'BraceExpansion'];
+const BRANCHING = ['If', 'For', 'ArithmeticFor', 'While', 'Select', 'Case', 'Function'];
+
+/** The commands of shell code, in order. Nothing is run or expanded. */
+export function readShell(code: string): Step[] {
+  const { parse, forEachChild } = unbash();
+  const stepsOf = (node: Unbash.SyntaxNode, mayFail: boolean): Step[] => {
+    // The places inside escaped backticks are not those of the code.
+    if (node.type === 'Script' && node.source !== undefined) return [];
+    const steps: Step[] = [];
+    forEachChild(node, (child) => {
+      const isCondition = 'clause' in node && node.clause === child;
+      steps.push(...stepsOf(child, mayFail || isCondition || hasFallBack(node, child, code)));
+    });
+    if (node.type === 'Command') return [...steps, { words: wordsOf(node, code), mayFail }];
+    if (node.type === 'Subshell' || node.type === 'CommandExpansion') return [{ scope: 'subshell', steps }];
+    return BRANCHING.includes(node.type) ? [{ scope: 'branch', steps }] : steps;
+  };
+  return stepsOf(parse(code), false);
+}
+
+/** `|| true` hides a missing script for ever, so only a real alternative counts. */
+function hasFallBack(node: Unbash.SyntaxNode, child: Unbash.SyntaxNode, code: string): boolean {
+  if (node.type !== 'AndOr') return false;
+  const index = node.commands.findIndex((command) => command === child);
+  const next = node.commands[index + 1];
+  return node.operators[index] === '||' && !/\b(exit|return|true|false)\b/.test(code.slice(next?.pos, next?.end));
+}
+
+function wordsOf({ name, args, redirects }: Unbash.Command, code: string): Word[] {
+  // A placeholder such as `<name>` reads as a redirection, which swallows the word after it.
+  const placeholder = redirects.find(({ pos }) => /^<[\w .@/-]+>/.test(code.slice(pos, pos + 60)));
+  const words = [name ?? [], args]
+    .flat()
+    .filter(({ pos }) => !placeholder || pos < placeholder.pos)
+    .map((node): Word => {
+      const text = node.type === 'Word' ? node.value : node.text;
+      const inset = node.text.length === text.length + 2 && /^['"]/.test(node.text) ? 1 : 0;
+      const isLiteral = node.type === 'Word' && isFixed(node.parts) && node.end !== placeholder?.pos;
+      return { text, isLiteral, start: node.pos + inset, end: node.end - inset };
+    });
+  if (placeholder) words.push({ text: '<>', isLiteral: false, start: placeholder.pos, end: placeholder.end });
+  if (!WRAPPER.test(words[0]?.text ?? '')) return words;
+  const program = words.findIndex(({ text }) => !WRAPPER.test(text) && !/^(-|\w+=)/.test(text));
+  return program < 0 ? [] : words.slice(program);
+}
+
+/** A star is kept as written, since that is what reaches the program where it matches no file. */
+function isFixed(parts: readonly Unbash.WordPart[] = []): boolean {
+  return parts.every((part) =>
+    part.type === 'DoubleQuoted'
+      ? isFixed(part.parts)
+      : FIXED_PARTS.includes(part.type) || (part.type === 'Glob' && part.kind === 'star'),
+  );
+}

@@ -1,0 +1,66 @@
+import { isDeclarationFile } from '../common/paths.ts';
+import { nestsTooDeeply } from '../modules/syntax/nesting.ts';
+import { readFacts } from '../modules/syntax/read-facts.ts';
+import type { Coverage } from './entry-listing.ts';
+
+export interface PublishedFile {
+  readonly names: readonly string[];
+  readonly stars: readonly string[];
+  readonly coverage: Coverage;
+  readonly isEsModule: boolean;
+}
+
+const UNREAD: PublishedFile = { names: [], stars: [], coverage: 'partial', isEsModule: false };
+
+/** Old versions of tsc chain all of a module's names into one assignment, which can overflow the parser's stack. */
+const LONG_ASSIGNMENT_CHAIN = /^(?:exports\.[\w$]+ = ){1000}/m;
+
+/** The getters that esbuild, SWC and webpack hand to their export helpers. */
+const EXPORT_GETTER = /["']?([\w$]+)["']?: ?(?:\(\) ?=>|function ?\(\) ?\{\s*return)|\bget ([\w$]+) ?\(\)/g;
+
+/** What one file of a third-party package exports. `text` is absent for a file that cannot be read. */
+export function readPublishedFile(path: string, text: string | undefined): PublishedFile {
+  const isScript = /\.([cm]?[jt]s|[jt]sx)$/.test(path);
+  if (text === undefined || !isScript || nestsTooDeeply(text) || LONG_ASSIGNMENT_CHAIN.test(text)) return UNREAD;
+  const { names, stars, open } = readFacts(path, text, 'exports').exports;
+  if (isDeclarationFile(path)) {
+    // What a file adds to another module of the package may be exported from here.
+    const added = declaredModulesIn(text).length > 0 ? declaredNamesIn(text) : [];
+    return { names: [...names, ...added], stars, coverage: open ? 'partial' : 'whole', isEsModule: false };
+  }
+
+  const isEsModule = /(?:^|[;}])export\s*(?:[{*]|(?:default|const|let|var|function|class|async)\b)/m.test(text);
+  if (open === undefined) {
+    // A script that exports nothing is a stub for something that a compiler or a host supplies.
+    const isStub = !isEsModule && names.size <= 1 && stars.length === 0;
+    return { names: [...names], stars, coverage: isStub ? 'none' : 'whole', isEsModule };
+  }
+  if (isEsModule || !text.includes('__esModule')) return { names: [...names], stars, coverage: 'partial', isEsModule };
+  const getters = Array.from(text.matchAll(EXPORT_GETTER), ([, key, getter]) => key ?? getter ?? '');
+  return { names: [...names, ...getters], stars, coverage: 'compiled', isEsModule };
+}
+
+// These read text, not a tree: a name too many only keeps izri quiet.
+
+const PLAIN_EXPORT =
+  /^export (?:declare )?(?:abstract |async |const )?(?:const|let|var|function\*?|class|enum|interface|type|namespace|\* as) ([\w$]+)|\bexports\.([\w$]+) =|(?:^|[;}])export ?(?:type )?\{([^}]*)\}|(?:^export (?:type )?\* from |\bmodule\.exports = require\()['"]([^'"]+)/gm;
+
+/** The exports that are written in the plainest ways, at a fraction of the cost of a parse. */
+export function skim(text: string): Pick<PublishedFile, 'names' | 'stars'> {
+  const [names, stars]: [string[], string[]] = [[], []];
+  for (const [, declared, assigned, listed, star] of text.matchAll(PLAIN_EXPORT)) {
+    if (star !== undefined) stars.push(star);
+    else if (listed === undefined) names.push(declared ?? assigned ?? '');
+    else for (const item of listed.split(',')) names.push(item.trim().replace(/^.* /s, ''));
+  }
+  return { names, stars };
+}
+
+export function declaredModulesIn(text: string): string[] {
+  return Array.from(text.matchAll(/\bdeclare\s+module\s+['"]([^'"]+)/g), ([, name = '']) => name);
+}
+
+export function declaredNamesIn(text: string): string[] {
+  const declaration = /\b(?:interface|type|const|let|var|function|class|enum|namespace)\s+([\w$]+)/g;
+  return Array.from(text.matchAll(declaration), ([, name = '']) => name);
+}

@@ -1,0 +1,61 @@
+import { asRecord, asString, memoize } from '../common/collections.ts';
+import type { Addresses } from './addresses.ts';
+import type { Withdrawn } from './questions.ts';
+import { type Reply, requestJson } from './request.ts';
+
+const ABBREVIATED = 'application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8';
+
+/** npm puts this version in the place of a package that it removed as malware, or of a name that it reserves. */
+export const SECURITY_HOLDER = /^0\.0\.\d+-security(\.\d+)?$/;
+
+/** The registry's documents during one round of questions, under one deadline. None is fetched twice. */
+export class Documents {
+  constructor(
+    private readonly addresses: Addresses,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  readonly abbreviated = memoize((name: string) =>
+    requestJson(this.addresses.documentOf(name), ABBREVIATED, this.signal),
+  );
+
+  full(name: string): Promise<Reply> {
+    return requestJson(this.addresses.documentOf(name), 'application/json', this.signal);
+  }
+
+  /** The package.json of one version or tag. */
+  manifest(name: string, version: string): Promise<Reply> {
+    return requestJson(this.addresses.documentOf(name, encodeURIComponent(version)), 'application/json', this.signal);
+  }
+
+  /** A count, null when there are no statistics yet, or why neither is known. */
+  async weeklyDownloads(name: string): Promise<number | null | string> {
+    const service = this.addresses.downloads();
+    if (!service) return 'IZRI_DOWNLOADS_URL is not set';
+    const url = new URL(`downloads/point/last-week/${name}`, service);
+    const reply = await requestJson(url, 'application/json', this.signal);
+    if ('notFound' in reply) return null;
+    if ('failure' in reply) return `the downloads API ${reply.failure}`;
+    return typeof reply.body.downloads === 'number' ? reply.body.downloads : 'the downloads API gave no count';
+  }
+}
+
+export function versionsIn(document: Record<string, unknown>): string[] {
+  return Object.keys(asRecord(document.versions));
+}
+
+export function latestIn(document: Record<string, unknown>): string | undefined {
+  return asString(asRecord(document['dist-tags']).latest) ?? versionsIn(document).at(-1);
+}
+
+export function withdrawalIn(name: string, document: Record<string, unknown>): Withdrawn | undefined {
+  const latest = latestIn(document);
+  if (latest !== undefined && SECURITY_HOLDER.test(latest)) return { state: 'withdrawn', holder: latest };
+  // Any proxy can answer `{}`, so the document must show that it is about the package.
+  const isAboutIt = document.name === name || asRecord(document.time).unpublished !== undefined;
+  return isAboutIt && versionsIn(document).length === 0 ? { state: 'withdrawn', holder: null } : undefined;
+}
+
+export function timeOf(value: unknown): number {
+  return Date.parse(asString(value) ?? '');
+}

@@ -1,0 +1,130 @@
+import type { Survey } from './survey.ts';
+
+export const IZRI = 'node_modules/.bin/izri';
+const BIN = 'node_modules/.bin';
+
+/** pnpm writes the lockfile format of its own major version, or of an earlier one. */
+const PNPM_BY_LOCKFILE: Record<number, number> = { 5: 7, 6: 8 };
+
+interface TestStep {
+  readonly command: string;
+  readonly env?: Readonly<Record<string, string>>;
+  readonly hasCoverage: boolean;
+}
+
+/** A GitHub workflow that runs `izri verify`, and `izri report` where the runner can write JUnit. */
+export function workflowFor(survey: Survey): string {
+  const tests = testStepOf(survey);
+  const steps = [
+    '- uses: actions/checkout@v5\n  with:\n    fetch-depth: 0\n    persist-credentials: false',
+    ...setUpSteps(survey),
+    `- run: ${installCommand(survey)}`,
+    ...(survey.runner === 'playwright' ? [`- run: ${BIN}/playwright install --with-deps`] : []),
+    '# No finding blocks by default. Add --fail-on warn once you trust them.',
+    `- name: Check the change, and its tests without it\n  run: ${IZRI} verify --format github`,
+    ...(tests ? evidenceSteps(tests) : []),
+  ];
+  return `name: izri
+
+on:
+  pull_request:
+  push:
+    branches: [${JSON.stringify(survey.defaultBranch)}]
+
+permissions:
+  contents: read
+
+jobs:
+  izri:
+    runs-on: ubuntu-latest
+    steps:
+${steps.join('\n').replace(/^/gm, '      ')}
+`;
+}
+
+/** Whether the workflow records a test run. */
+export function recordsTests(survey: Survey): boolean {
+  return testStepOf(survey) !== undefined;
+}
+
+function setUpSteps({
+  manager,
+  isModernYarn,
+  pinsManager,
+  lockfile,
+  lockfileVersion = 9,
+  nodeVersionFile,
+}: Survey): string[] {
+  const version = nodeVersionFile ? `node-version-file: ${nodeVersionFile}` : 'node-version: 24';
+  // setup-node would ask the runner's own Yarn 1 for the cache, and knows nothing of Bun's.
+  const isCached = lockfile !== undefined && manager !== 'bun' && !isModernYarn;
+  const node = `- uses: actions/setup-node@v5\n  with:\n    ${version}\n    ${isCached ? `cache: ${manager}` : 'package-manager-cache: false'}`;
+  if (manager === 'bun') return [node, '- uses: oven-sh/setup-bun@v2'];
+  if (manager !== 'pnpm') return isModernYarn ? [node, '- run: corepack enable'] : [node];
+  const pnpmVersion = pinsManager ? '' : `\n  with:\n    version: ${PNPM_BY_LOCKFILE[lockfileVersion] ?? 10}`;
+  return [`- uses: pnpm/action-setup@v4${pnpmVersion}`, node];
+}
+
+function installCommand({ manager, isModernYarn, lockfile }: Survey): string {
+  if (lockfile === undefined) return `${manager} install`;
+  return manager === 'npm' ? 'npm ci' : `${manager} install ${isModernYarn ? '--immutable' : '--frozen-lockfile'}`;
+}
+
+/** The reports go to the runner's own folder, so that they are no part of the tested source. */
+function testStepOf({ runner, has, testScript = '', manager }: Survey): TestStep | undefined {
+  const [junit, coverage] = ['"$RUNNER_TEMP/junit.xml"', '"$RUNNER_TEMP/coverage"'];
+  // A script that is only the runner keeps its flags and variables.
+  const isPlainScript = runner !== undefined && testScript.includes(runner) && !/[&|;]|watch/.test(testScript);
+  const start = (direct: string): string =>
+    isPlainScript ? `${manager} run test${manager === 'npm' ? ' --' : ''}` : `${BIN}/${direct}`;
+  switch (runner) {
+    case 'vitest': {
+      const hasCoverage = has('@vitest/coverage-v8') || has('@vitest/coverage-istanbul');
+      const flags = ` --coverage.enabled --coverage.reporter=lcov --coverage.reportsDirectory=${coverage}`;
+      const reporters = `--reporter=default --reporter=junit --outputFile.junit=${junit}`;
+      return { command: `${start('vitest run')} ${reporters}${hasCoverage ? flags : ''}`, hasCoverage };
+    }
+    case 'jest': {
+      const flags = `--reporters=default --reporters=jest-junit --coverage --coverageReporters=lcov --coverageDirectory=${coverage}`;
+      const env = { JEST_JUNIT_OUTPUT_FILE: '${{ runner.temp }}/junit.xml', JEST_JUNIT_ADD_FILE_ATTRIBUTE: "'true'" };
+      return has('jest-junit') ? { command: `${start('jest')} ${flags}`, env, hasCoverage: true } : undefined;
+    }
+    case 'mocha':
+      return { command: `${start('mocha')} --reporter xunit --reporter-option output=${junit}`, hasCoverage: false };
+    case 'node:test': {
+      // Node takes its flags only before the files, so they go through its variable.
+      const reporter = (name: string, to: string): string =>
+        `--test-reporter=${name} --test-reporter-destination=${to}`;
+      const env = {
+        NODE_OPTIONS: `${reporter('spec', 'stdout')} ${reporter('junit', '${{ runner.temp }}/junit.xml')}`,
+      };
+      return testScript.includes('--test-reporter')
+        ? undefined
+        : { command: `${manager} run test`, env, hasCoverage: false };
+    }
+    case 'playwright': {
+      const env = { PLAYWRIGHT_JUNIT_OUTPUT_NAME: '${{ runner.temp }}/junit.xml' };
+      return { command: `${start('playwright test')} --reporter=line,junit`, env, hasCoverage: false };
+    }
+    case undefined:
+      return undefined;
+  }
+}
+
+function evidenceSteps({ command, env = {}, hasCoverage }: TestStep): string[] {
+  const variables = Object.entries(env).map(([name, value]) => `\n    ${name}: ${value}`);
+  const coverage = hasCoverage ? ' --coverage "$RUNNER_TEMP/coverage/lcov.info"' : '';
+  return [
+    `- name: Run the tests\n  id: tests${variables.length > 0 ? `\n  env:${variables.join('')}` : ''}
+  run: |
+    status=0
+    ${command} || status=$?
+    echo "status=$status" >> "$GITHUB_OUTPUT"`,
+    `- name: Record them, and give the verdict
+  env:
+    STATUS: \${{ steps.tests.outputs.status }}
+  run: |
+    ${IZRI} upload --junit "$RUNNER_TEMP/junit.xml"${coverage} --exit-code "$STATUS" || [ $? -eq 1 ]
+    ${IZRI} report --format markdown >> "$GITHUB_STEP_SUMMARY"`,
+  ];
+}
