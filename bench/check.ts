@@ -1,4 +1,4 @@
-import { EMPTY_NODE, izri } from './commands.ts';
+import { EMPTY_NODE, IZRI, izri } from './commands.ts';
 import { type Command, measure, median, type Sample } from './measure.ts';
 import type { ScratchCopy } from './scratch-copy.ts';
 
@@ -46,5 +46,27 @@ export function timeSmallChanges(copy: ScratchCopy, rounds: number): void {
   console.log(
     `\n${SMALL_CHANGES} different five-file changes, against ${(start * 1000).toFixed(0)} ms for node -e 0: ` +
       `median ${describe(median(checks))}; slowest ${describe(Math.max(...checks))}.`,
+  );
+}
+
+/** The same changes under this build and another, in turns. None of them imports a package. */
+export function compareSmallChanges(copy: ScratchCopy, otherBin: string, rounds: number): void {
+  const own = izri();
+  const other: Command = {
+    ...own,
+    name: 'the other build',
+    argv: own.argv.map((word) => (word === IZRI ? otherBin : word)),
+  };
+  const ratios = Array.from({ length: SMALL_CHANGES }, (_, change) => {
+    copy.changeFiveFiles(change);
+    const pairs = Array.from(
+      { length: rounds },
+      () => measure(own, copy.folder).seconds / measure(other, copy.folder).seconds,
+    );
+    return median(pairs);
+  });
+  console.log(
+    `${SMALL_CHANGES} different five-file changes take ${median(ratios).toFixed(3)} times as long as with the other build ` +
+      `(from ${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}).`,
   );
 }

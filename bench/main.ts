@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { timeSmallChanges, timeWholeRepository } from './check.ts';
+import { compareSmallChanges, timeSmallChanges, timeWholeRepository } from './check.ts';
 import { installPeers, izri, PEER_COMMANDS } from './commands.ts';
 import { timeLargeCoverage } from './coverage.ts';
 import { timeEslintRules } from './eslint-rules.ts';
@@ -10,7 +10,7 @@ import { scratchCopyOf } from './scratch-copy.ts';
 import { timeVerify } from './verify.ts';
 
 const PARTS = ['check', 'eslint', 'editor', 'coverage'];
-const USAGE = `Usage: npm run bench -- [--rounds N] [--only ${PARTS.join('|')}]… [--skip PEER]… [--verify COMMIT,…] DIR…   (each DIR is a git checkout)`;
+const USAGE = `Usage: npm run bench -- [--rounds N] [--only ${PARTS.join('|')}]… [--skip PEER]… [--verify COMMIT,…] [--against OTHER_IZRI_JS] DIR…   (each DIR is a git checkout)`;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -18,6 +18,7 @@ const { values, positionals } = parseArgs({
     rounds: { type: 'string', default: '3' },
     only: { type: 'string', multiple: true, default: PARTS },
     verify: { type: 'string' },
+    against: { type: 'string' },
     skip: { type: 'string', multiple: true, default: [] },
   },
 });
@@ -29,7 +30,7 @@ if (positionals.length === 0 || !(rounds >= 1) || values.only.some((part) => !PA
 const isSkipped = (peer: string): boolean =>
   values.skip.some((name) => peer.toLowerCase().includes(name.toLowerCase()));
 
-if (!values.verify) installPeers();
+if (!values.verify && !values.against) installPeers();
 console.log(`Node ${process.version}, ${availableParallelism()} cores. Wall-clock medians of ${rounds} cold runs.`);
 for (const folder of positionals) {
   const checkout = resolve(process.env.INIT_CWD ?? '.', folder);
@@ -40,6 +41,10 @@ for (const folder of positionals) {
   const copy = scratchCopyOf(checkout);
   try {
     console.log(`\n${basename(resolve(folder))}, ${copy.sources.length} source files\n`);
+    if (values.against) {
+      compareSmallChanges(copy, resolve(process.env.INIT_CWD ?? '.', values.against), rounds);
+      continue;
+    }
     if (values.only.includes('editor')) await timeLanguageServer(copy, rounds);
     if (values.only.includes('eslint') && !isSkipped('ESLint')) timeEslintRules(copy, rounds);
     if (values.only.includes('coverage')) timeLargeCoverage(copy);

@@ -48,6 +48,7 @@ test.for(categories)('the examples of %s hold', async (category) => {
   const page = read(`docs/categories/${category}.md`);
   const registry = await standInRegistry({
     'acme-dates': { age: 2000, weekly: 4 },
+    'acme-held': { age: 900, latest: '0.0.1-security' },
     'acme-date': { age: 3.5, weekly: 12 },
   });
   const findingsOf = async ({ files }: ReturnType<typeof exampleIn>) => {

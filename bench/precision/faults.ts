@@ -7,11 +7,12 @@ export const MARK = 'Zq';
 export interface Fault {
   readonly category: Category;
   readonly files: RegExp;
-  /** Its first group is replaced. */
+  /**
+   * Its first group is replaced. Only a reference that was sound can be broken, so a group `package` must name a declared
+   * and installed package, and a group `script` one of the repository's scripts.
+   */
   readonly site: RegExp;
   readonly replace: (written: string) => string;
-  /** Whether the named package, the pattern's group `package`, must be a third party's that is installed. */
-  readonly needsInstalledPackage?: boolean;
 }
 
 const SOURCE = /\.([cm]?[jt]sx?|svelte|vue)$/;
@@ -43,19 +44,17 @@ export const FAULTS: readonly Fault[] = [
     files: SOURCE,
     site: new RegExp(String.raw`${NAMED_IMPORT}(?:node:[\w/]+|${PACKAGE}(?:/[\w./-]+)?)['"]`, 'dgm'),
     replace: marked,
-    needsInstalledPackage: true,
   },
   {
     category: 'package_subpath_missing',
     files: SOURCE,
     site: new RegExp(String.raw`^[ \t]*(?:import\b.*|\} )from ['"](${PACKAGE})['"]`, 'dgm'),
     replace: (written) => `${written}/extra${MARK}`,
-    needsInstalledPackage: true,
   },
   {
     category: 'script_missing',
     files: /^\.github\/workflows\/|(^|\/)(package\.json|Dockerfile)$|^(README|CONTRIBUTING|AGENTS|CLAUDE)\.md$|\.sh$/,
-    site: /^(?![ \t]*#)[^`\n]*?\b(?:npm|pnpm|yarn|bun) run ([a-z][\w:-]*)(?=[\s"]|$)(?!.*--if-present)/dgm,
+    site: /^(?![ \t]*#)[^`\n]*?\b(?:npm|pnpm|yarn|bun) run (?<script>[a-z][\w:-]*)(?=[\s"]|$)(?!.*--if-present)/dgm,
     replace: (written) => `${written}:${MARK.toLowerCase()}`,
   },
 ];

@@ -85,16 +85,21 @@ function chooseSites(clone: string, commit: string, seed: number): Site[] {
     .split('\0')
     .filter((file) => !SKIPPED.test(file));
   const lockfiles = files.filter((file) => /^(package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock)$/.test(file));
-  const locked = lockfiles.map((file) => git(clone, ['show', `${commit}:${file}`])).join('\n');
+  const locked = lockfiles.map((file) => textAt(clone, commit, file)).join('\n');
+  const manifests = git(clone, ['cat-file', '--batch'], {
+    input: files
+      .filter((file) => file.endsWith('package.json'))
+      .map((file) => `${commit}:${file}\n`)
+      .join(''),
+  });
   const sites: Site[] = [];
   for (const fault of FAULTS) {
     const free = files.filter((file) => fault.files.test(file) && sites.every((site) => site.file !== file));
     for (const file of shuffled(free, (one) => fault.category + one).slice(0, FILES_TRIED)) {
-      const text = git(clone, ['show', `${commit}:${file}`]);
-      const isUsable = ({ groups }: RegExpMatchArray): boolean =>
-        !fault.needsInstalledPackage ||
-        groups?.package === undefined ||
-        isInstalledAsLocked(clone, groups.package, locked);
+      const text = textAt(clone, commit, file);
+      const isUsable = ({ groups: { package: name, script } = {} }: RegExpMatchArray): boolean =>
+        (name === undefined || (manifests.includes(`"${name}":`) && isInstalledAsLocked(clone, name, locked))) &&
+        (script === undefined || manifests.includes(`"${script}":`));
       const [match] = shuffled([...text.matchAll(fault.site)].filter(isUsable), ({ index }) => String(index));
       const [start, end] = match?.indices?.[1] ?? [];
       if (start === undefined) continue;
@@ -122,6 +127,12 @@ function commitWith(clone: string, parent: string, sites: readonly Site[]): stri
     const blob = git(clone, ['hash-object', '-w', '--stdin'], { input: text }).trim();
     git(clone, ['update-index', '--cacheinfo', `100644,${blob},${file}`], { index });
   }
-  const tree = git(clone, ['write-tree'], { index }).trim();
+  const tree = git(clone, ['write-tree', '--missing-ok'], { index }).trim();
   return git(clone, ['commit-tree', '--no-gpg-sign', '-p', parent, '-m', 'Plant faults', tree]).trim();
+}
+
+/** Empty for a file whose contents the clone lacks. */
+function textAt(clone: string, commit: string, file: string): string {
+  const output = git(clone, ['cat-file', '--batch'], { input: `${commit}:${file}\n` });
+  return output.slice(output.indexOf('\n') + 1, -1);
 }

@@ -293,3 +293,13 @@ test("a file whose timestamp alone changed is no change, and the user's diff set
   writeFiles(repo, { 'a.ts': `import './old-fault';\nimport './new-fault';\n` });
   expect(await found(repo)).toEqual(['import_unresolved a.ts:2']);
 });
+
+test('a commit is still judged when the clone lacks the contents of one of its files', async () => {
+  const repo = repository({ 'package.json': '{}', 'old.bin': 'large' });
+  const base = git(repo, 'rev-parse', 'HEAD');
+  const head = commit(repo, { 'old.bin': null, 'new.bin': 'larger', 'a.js': `import './gone';` });
+  const blob = git(repo, 'rev-parse', 'HEAD:new.bin');
+  writeFiles(repo, { [`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`]: null });
+  const { report } = await check({ cwd: repo, base, head, env: isolatedEnv() });
+  expect(report.findings).toMatchObject([{ subject: './gone' }]);
+});

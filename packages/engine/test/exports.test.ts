@@ -153,3 +153,12 @@ test.for([
   });
   expect(findings).toMatchObject([{ message, evidence: { observed: 'src/tax.ts exports calculateTax, findRate' } }]);
 });
+
+test("a declaration file decides for TypeScript, also where its script's exports are made at run time", () => {
+  expectMarked({
+    'lib.js': 'module.exports = make(); module.exports.untyped = 1;',
+    'lib.d.ts': 'export const typed: 1;',
+    'a.ts': `import { typed, untyped } from './lib';\nimport { invented } from './lib'; // ! export_missing`,
+    'a.js': `import { invented } from './lib'; // ?`,
+  });
+});

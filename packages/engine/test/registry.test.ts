@@ -9,7 +9,7 @@ import { check } from '../src/index.ts';
 async function adding(names: string[] | object, packages: Record<string, StandInPackage> = {}, files: Files = {}) {
   const registry = await standInRegistry(packages);
   const repo = repository({ 'package.json': '{}', ...files });
-  const dependencies = Array.isArray(names) ? Object.fromEntries(names.map((name) => [name, '^1.0.0'])) : names;
+  const dependencies = Array.isArray(names) ? Object.fromEntries(names.map((name) => [name, '*'])) : names;
   writeFiles(repo, { 'package.json': JSON.stringify({ dependencies }, null, 2) });
   const env = isolatedEnv(registry.url);
   const run = async (more = {}) => (await check({ cwd: repo, env: { ...env, ...more } })).report;
@@ -47,16 +47,13 @@ test('findings say what the registry answered', async () => {
 });
 
 test('anything but a plain 404 is unknown, and a silent registry is given up on', async () => {
-  const { run } = await adding(
-    ['acme-html', 'acme-moved', 'acme-silent', 'acme-stats', 'acme-unpublished', 'acme-zero'],
-    {
-      'acme-html': { respond: (response) => response.end('<html>') },
-      'acme-moved': { respond: (response) => response.writeHead(302, { location: '/login' }).end() },
-      'acme-silent': { respond: () => undefined },
-      'acme-stats': { age: 2, downloadsStatus: 429 },
-      'acme-unpublished': { respond: (response) => response.end('{ "time": { "unpublished": {} } }') },
-    },
-  );
+  const { run } = await adding(['acme-html', 'acme-moved', 'acme-silent', 'acme-stats', 'acme-void', 'acme-zero'], {
+    'acme-html': { respond: (response) => response.end('<html>') },
+    'acme-moved': { respond: (response) => response.writeHead(302, { location: '/login' }).end() },
+    'acme-silent': { respond: () => undefined },
+    'acme-stats': { age: 2, downloadsStatus: 429 },
+    'acme-void': { respond: (response) => response.end('{}') },
+  });
   const { findings, unchecked } = await run();
   expect(findings).toMatchObject([{ subject: 'acme-zero' }]);
   expect(unchecked.map(({ reason }) => reason)).toEqual([

@@ -1,4 +1,4 @@
-import { type Attempt, DEADLINE_MS, MAX_ROUNDS, once, type Registry } from '@izri/engine/internal';
+import { type Attempt, DEADLINE_MS, MAX_ROUNDS, once, type Question, type Registry } from '@izri/engine/internal';
 import { createSyncFn } from 'synckit';
 import type { Ask } from './registry-worker.ts';
 
@@ -11,19 +11,24 @@ const bridge = once(() =>
 );
 let failures = 0;
 
-/** Runs a check until it has no question left, for a rule, which cannot wait for a promise. */
-export function settleNow<T>(registry: Registry, attempt: () => Attempt<T>): T {
+/** Runs a check until it has no question of the given kinds left, for a rule, which cannot wait for a promise. */
+export function settleNow<T>(
+  registry: Registry,
+  check: () => Attempt<T>,
+  kinds: readonly Question['kind'][],
+): Attempt<T> {
   const { options } = registry;
   for (let round = 0; ; round += 1) {
-    const { result, open } = attempt();
-    if (open.length === 0 || round === MAX_ROUNDS || failures >= MAX_FAILURES) return result;
+    const attempt = check();
+    const open = attempt.open.filter(({ kind }) => kinds.includes(kind));
+    if (open.length === 0 || round === MAX_ROUNDS || failures >= MAX_FAILURES) return attempt;
     try {
       registry.learn(bridge()(open, { ...options, env: { ...options.env } }));
       failures = 0;
     } catch {
       // What has no answer is unknown.
       failures += 1;
-      return result;
+      return attempt;
     }
   }
 }

@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
 import { CATEGORIES, type Category, type Finding, IzriError, type Results } from '@izri/engine';
 import {
+  type Attempt,
   type Base,
   isSourceFile,
   LineMap,
   type LiveWorkspace,
   once,
+  type Question,
   remember,
   WorkspacePool,
 } from '@izri/engine/internal';
@@ -19,19 +21,30 @@ export type Context<MessageId extends string = string> = Readonly<TSESLint.RuleC
 /** What the engine says of one text. All the rules share it. */
 export interface FileReview {
   readonly findings: readonly Finding[];
+  /** What the registry has yet to answer. */
+  readonly open: readonly Question[];
   readonly lines: () => LineMap;
   /** Why the file could not be checked. Only the first rule to ask is told, so that it is said once. */
   readonly takeProblem: () => string | undefined;
 }
 
-type Check = (workspace: LiveWorkspace, path: string, base: Base | undefined) => Results;
+type Check = (workspace: LiveWorkspace, path: string, base: Base | undefined) => Attempt<Results>;
 
-const checkTests: Check = (workspace, path, base) => workspace.checkTests(path, base);
-const checkAtHome: Check = (workspace, path, base) => workspace.attempt(path, base).result;
-const checkWithRegistry: Check = (workspace, path, base) =>
-  settleNow(workspace.registry, () => workspace.attempt(path, base));
+const checkTests: Check = (workspace, path, base) => ({ result: workspace.checkTests(path, base), open: [] });
+const checkReferences: Check = (workspace, path, base) => workspace.attempt(path, base);
 
-const NOTHING: FileReview = { findings: [], lines: () => new LineMap(''), takeProblem: () => undefined };
+/** What each rule may ask the registry, so that a rule that is off sends nothing. */
+const QUESTIONS: Partial<Record<Category, readonly Question['kind'][]>> = {
+  package_not_found: ['standing', 'binaries'],
+  package_suspicious: ['standing', 'binaries'],
+  package_withdrawn: ['standing', 'binaries', 'version'],
+  package_version_not_found: ['standing', 'binaries', 'version'],
+  package_export_missing: ['entry'],
+  package_subpath_missing: ['entry'],
+  script_missing: ['binaries'],
+};
+
+const NOTHING: FileReview = { findings: [], open: [], lines: () => new LineMap(''), takeProblem: () => undefined };
 
 const pools = { online: new WorkspacePool({}), offline: new WorkspacePool({ offline: true }) };
 /** A file's reviews by their check. Only the checks whose rules are on are made. */
@@ -39,52 +52,49 @@ const reviews = new WeakMap<object, Map<Check, FileReview>>();
 
 export function reviewOf(context: Context, category: Category): FileReview {
   const { filename, physicalFilename, sourceCode } = context;
-  const check = /^(package|script)_/.test(category)
-    ? checkWithRegistry
-    : CATEGORIES[category].signal === 'tests'
-      ? checkTests
-      : checkAtHome;
+  const check = CATEGORIES[category].signal === 'tests' ? checkTests : checkReferences;
+  const kinds = QUESTIONS[category] ?? [];
+  // Manifests and commands ask for packages, and source files import them.
+  const isRightKind = kinds.includes('binaries') !== isSourceFile(filename);
   // A block that a processor cut out of another file, such as Markdown, is not a file of the repository.
-  if (filename !== physicalFilename || !mayHold(category, filename.replaceAll('\\', '/'))) return NOTHING;
+  if (filename !== physicalFilename || !isRightKind) return NOTHING;
 
   const made = reviews.get(sourceCode.ast) ?? new Map<Check, FileReview>();
   reviews.set(sourceCode.ast, made);
-  return remember(made, check, () => reviewAfresh(context, check, made.size === 0));
-}
-
-function mayHold(category: Category, path: string): boolean {
-  return isAboutRequests(category) ? !isSourceFile(path) : isSourceFile(path);
-}
-
-/** What manifests and commands ask for, as against what code imports. */
-function isAboutRequests(category: Category): boolean {
-  return /^(package|script)_/.test(category) && !/^package_(export|subpath)_/.test(category);
+  const review = remember(made, check, () => reviewAfresh(context, check, made.size === 0));
+  if (!review.open.some(({ kind }) => kinds.includes(kind))) return review;
+  const settle: Check = (workspace, path, base) =>
+    settleNow(workspace.registry, () => check(workspace, path, base), kinds);
+  const settled = reviewAfresh(context, settle, false);
+  made.set(check, settled);
+  return settled;
 }
 
 function reviewAfresh(context: Context, check: Check, isFirst: boolean): FileReview {
-  let findings: Finding[] = [];
+  let attempt: Attempt<Results> | undefined;
   const problems: string[] = [];
   try {
-    findings = findingsIn(context, check, isFirst);
+    attempt = attemptIn(context, check, isFirst);
   } catch (error) {
     // A mistake in izri's set-up must not cost the user the results of every other rule.
     if (!(error instanceof IzriError)) throw error;
     if (isFirst) problems.push(error.message);
   }
+  const { result: { findings = [] } = {}, open = [] } = attempt ?? {};
   const crash = findings.find(({ category }) => category === 'analyzer_stage_error');
   if (crash) problems.push(`It crashed, which is a bug in izri: ${crash.evidence.observed}`);
-  return { findings, lines: once(() => new LineMap(context.sourceCode.text)), takeProblem: () => problems.pop() };
+  return { findings, open, lines: once(() => new LineMap(context.sourceCode.text)), takeProblem: () => problems.pop() };
 }
 
-function findingsIn(
+function attemptIn(
   { cwd, filename, settings: shared, sourceCode }: Context,
   check: Check,
   isFirst: boolean,
-): Finding[] {
+): Attempt<Results> | undefined {
   const settings = readSettings(shared.izri);
   const path = resolve(cwd, filename);
   const workspace = pools[settings.offline ? 'offline' : 'online'].for(path, [cwd]);
-  if (!workspace) return [];
+  if (!workspace) return undefined;
   if (isFirst) keepFresh(workspace, path);
-  return workspace.withText(path, sourceCode.text, () => check(workspace, path, settings.base).findings);
+  return workspace.withText(path, sourceCode.text, () => check(workspace, path, settings.base));
 }

@@ -76,7 +76,8 @@ test('a package.json that is not JSON fails nothing', async () => {
 
 test('offline, with the rules off, or with nothing added since the base, nothing is sent', async () => {
   const { repo, registry } = await project();
-  const off = { rules: { 'izri/package-not-found': 'off', 'izri/package-suspicious': 'off' } };
+  const names = ['not-found', 'suspicious', 'withdrawn', 'version-not-found'];
+  const off = { rules: Object.fromEntries(names.map((name) => [`izri/package-${name}`, 'off'])) };
   for (const config of [off, { settings: { izri: { offline: true } } }, { settings: { izri: { base: 'HEAD' } } }])
     expect(await lint(repo, [recommended, config])).toEqual([]);
   expect(await registry.asked()).toEqual([]);
@@ -87,9 +88,9 @@ test('offline, with the rules off, or with nothing added since the base, nothing
 });
 
 test('a silent registry fails nothing, and is not waited for in every package', async () => {
-  const manifest = '{ "dependencies": { "acme-mute": "1" } }';
+  const manifest = (version: number) => `{ "dependencies": { "acme-mute": "${version}" } }`;
   const files = ['package.json', 'a/package.json', 'b/package.json', 'c/package.json'];
-  const { repo, registry } = await project(Object.fromEntries(files.map((file) => [file, manifest])));
+  const { repo, registry } = await project(Object.fromEntries(files.map((file, n) => [file, manifest(n)])));
   expect(await lint(repo, [recommended])).toEqual([]);
   expect(await registry.asked()).toEqual(['/acme-mute', '/acme-mute']);
 });

@@ -31,7 +31,14 @@ function whyUnknown(
   { name, start }: ImportedName,
   targets: readonly string[],
 ): string | undefined {
-  const open = targets.map((target) => file.exports.listOf(target).open).find(Boolean);
+  // TypeScript goes by a module's declaration file, whatever the script beside it adds at run time.
+  const goesByTypes = /\.([cm]?ts|tsx)$/.test(file.path) && targets.some(isDeclarationFile);
+  const decides = (target: string): boolean =>
+    !goesByTypes || isDeclarationFile(target) || (file.project.tree.read(target) ?? name).includes(name);
+  const open = targets
+    .filter(decides)
+    .map((target) => file.exports.listOf(target).open)
+    .find(Boolean);
   if (open) return open;
   if (isExpectedToFail(file, start)) return 'a comment expects it not to exist';
   if (/^__(esModule|RewireAPI__|Rewire__|[gs]et__)$/.test(name)) return 'a compiler adds the name';

@@ -36,6 +36,8 @@ export function whyProjectMayHaveIt(
   const patch = tree.files().find((one) => isPatch(one) && tree.read(one)?.includes(sought));
   if (patch) return `${patch} patches the package`;
 
+  const augmenter = lacking && file.thirdParty?.augmenterOf(specifier, lacking.name, folderOf(path));
+  if (augmenter) return `the types of ${augmenter} add it`;
   const declaration = project
     .filesDeclaringModules()
     .find((one) => declares(tree.read(one) ?? '', plain, lacking?.name));

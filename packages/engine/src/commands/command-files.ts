@@ -1,12 +1,12 @@
 import { parseTree } from 'jsonc-parser';
 import { folderOf, isManifest, nameOf } from '../common/paths.ts';
-import type { Tree } from '../tree/tree.ts';
+import type { Project } from '../project/project.ts';
 import { dockerfileSnippets } from './dockerfile.ts';
 import { guideSnippets, isAgentFile } from './guides.ts';
 import type { Snippet } from './snippet.ts';
 import { gitlabSnippets, workflowSnippets } from './workflows.ts';
 
-type Reader = (path: string, text: string, tree: Tree) => Snippet[];
+type Reader = (path: string, text: string, project: Project) => Snippet[];
 
 /** Text without which a file has no command that izri judges. */
 export const COMMAND_CLUE = /\b(?:p?np[mx]|yarn|bunx?)\s|\bnode\s+--run\b/;
@@ -21,8 +21,8 @@ export function holdsCommands(path: string): boolean {
   return readerOf(path) !== undefined;
 }
 
-export function snippetsOf(path: string, text: string, tree: Tree): Snippet[] {
-  return COMMAND_CLUE.test(text) ? (readerOf(path)?.(path, text, tree) ?? []) : [];
+export function snippetsOf(path: string, text: string, project: Project): Snippet[] {
+  return COMMAND_CLUE.test(text) ? (readerOf(path)?.(path, text, project) ?? []) : [];
 }
 
 function readerOf(path: string): Reader | undefined {

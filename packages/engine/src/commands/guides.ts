@@ -1,11 +1,15 @@
 import { type MarkdownToken, parseMarkdown } from '../common/markdown.ts';
 import { LineMap } from '../common/text.ts';
+import type { Project } from '../project/project.ts';
 import type { Snippet } from './snippet.ts';
 
 const AGENT_FILE =
   /(^|\/)((AGENTS?|CLAUDE|GEMINI|copilot-instructions|[^/]+\.instructions)(\.local)?\.md|\.(cursor|windsurf|cline)rules|\.(cursor|windsurf|claude)\/rules\/.+\.mdc?|\.clinerules\/.+\.md)$/;
+/** A plan runs the scripts that it proposes to write, and a blog post those of its day. */
+const PLAN = /(^|[/_ .-])(plan(ning)?|roadmap|proposal|rfc|adr|prd|spec|todo|blog)s?[\d/_ .-]/i;
 const SHELL_LANGUAGE =
   /^(|(ba|z|fi)?sh|shell(script)?|(sh|shell)-?session|console|terminal|cmd|bat|powershell|pwsh|ps1)$/i;
+const READERS_PROJECT = /\byour (own )?(app|application|project|package\.json)\b/i;
 const PROMPT = /^\s*[$%❯] +/;
 const COMMAND_LINE = /\b(?:p?np[mx]|yarn|bunx?|cd|git clone|node --run)\b/;
 /** A sentence that forbids a command, tells of the past, or only gives an instance of its kind. */
@@ -18,11 +22,11 @@ export function isAgentFile(path: string): boolean {
 }
 
 /** The shell blocks of a Markdown file, and in an agent's instructions also the commands inside sentences. */
-export function guideSnippets(path: string, text: string): Snippet[] {
+export function guideSnippets(path: string, text: string, project: Project): Snippet[] {
   const lines = new LineMap(text);
   const forAgents = isAgentFile(path);
   const snippets: Snippet[] = [];
-  let place: Snippet['place'] = 'somewhere';
+  let place: Snippet['place'] = PLAN.test(path) && !forAgents ? 'outside' : 'somewhere';
   for (const token of parseMarkdown(text, 'blocks')) {
     const [first = 0, last = 0] = token.map ?? [];
     const isBlock = token.type === 'code_block' || token.type === 'fence';
@@ -31,14 +35,18 @@ export function guideSnippets(path: string, text: string): Snippet[] {
     } else if (token.type === 'inline' && forAgents) {
       const start = lines.offsetOf(first + 1);
       snippets.push(...spanSnippets(text.slice(start, lines.offsetOf(last + 1)), start));
-    } else if (
-      token.type === 'inline' &&
-      /\byour (own )?(app|application|project|package\.json)\b/i.test(token.content)
-    ) {
+    } else if (token.type === 'inline' && READERS_PROJECT.test(token.content) && publishesPackages(project)) {
       place = 'outside';
     }
   }
   return snippets;
+}
+
+/** In an application or a template, "your app" is the repository itself. */
+function publishesPackages({ manifests }: Project): boolean {
+  return manifests
+    .all()
+    .some(({ json }) => json.private !== true && (json.main ?? json.exports ?? json.bin) !== undefined);
 }
 
 /** Each line is read by itself, because a guide mixes commands with output and placeholders that no shell accepts. */

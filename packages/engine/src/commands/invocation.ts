@@ -92,7 +92,8 @@ const RUNNERS: Partial<Record<string, Manager>> = { npx: 'npm', pnpx: 'pnpm', bu
 
 function readRunner(args: Arguments, kind: 'fetch' | 'execute'): Invocation['action'] {
   args.ownValueFlags = [...args.ownValueFlags, '-p'];
-  const first = args.next() ?? (args.flags.has('--package') ? undefined : args.next());
+  // The name may follow `--`.
+  const first = args.next() ?? args.next();
   if (['--no', '--no-install', '--offline'].some((flag) => args.flags.has(flag))) return { kind: 'other' };
   const named = ['--package', '-p'].flatMap((flag) => args.flags.get(flag) ?? []);
   return named.length > 0 ? { kind: 'fetch', packages: named } : { kind, packages: first ? [first] : [] };

@@ -25,7 +25,7 @@ export function readCommands(project: Project, path: string): Command[] {
   const commands: Command[] = [];
   let place: Place = 'somewhere';
 
-  for (const snippet of snippetsOf(path, text, project.tree)) {
+  for (const snippet of snippetsOf(path, text, project)) {
     const isGuide = snippet.follows !== undefined;
     // A guide's examples may each start afresh, but a reader who has left the repository stays away.
     if (snippet.follows !== 'line' && !(isGuide && place === 'outside')) place = snippet.place;

@@ -2,13 +2,14 @@ import { isMap, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import { asString } from '../common/collections.ts';
 import { joinPath, nameOf } from '../common/paths.ts';
 import { withLineFeeds } from '../common/yaml.ts';
+import type { Project } from '../project/project.ts';
 import type { Tree } from '../tree/tree.ts';
 import type { Place, Snippet } from './snippet.ts';
 
 const OTHER_LANGUAGE = /^(python|node|ruby|perl|deno)/;
 
 /** The `run` steps of a GitHub workflow or composite action. */
-export function workflowSnippets(path: string, text: string, tree: Tree): Snippet[] {
+export function workflowSnippets(path: string, text: string, { tree }: Project): Snippet[] {
   const document = parseDocument(withLineFeeds(text), { uniqueKeys: false, logLevel: 'silent' });
   const { contents } = document;
   if (document.errors.length > 0 || !isMap(contents)) return [];

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { asString, memoize, remember } from '../common/collections.ts';
+import { asString, memoize, once, remember } from '../common/collections.ts';
 import { statsOf } from '../common/files.ts';
 import { parseJsonObject } from '../common/json.ts';
 import { leavesRoot } from '../common/paths.ts';
 import { listFolder, readRegularFile } from '../tree/disk.ts';
-import { PackageEntry } from './package-entry.ts';
+import { PackageEntry, topDeclarationsOf } from './package-entry.ts';
 import type { PackageFiles } from './package-files.ts';
 
 export interface InstalledCopy extends PackageFiles {
@@ -13,6 +13,8 @@ export interface InstalledCopy extends PackageFiles {
   readonly folder: string;
   readonly version: string;
   entry(subpath: string): PackageEntry;
+  /** The texts of its declarations that add to modules. */
+  augmentations(): readonly string[];
 }
 
 /** The packages in the `node_modules` folders of a checkout. They are read, never run. */
@@ -77,5 +79,6 @@ function readCopy(link: string): InstalledCopy | undefined {
     leavesRoot(path) ? [] : listFolder(join(folder, path)).map(({ name }) => name);
   const files: PackageFiles = { manifest, isFile, read, list };
   const entry = memoize((subpath: string) => new PackageEntry(files, subpath));
-  return { ...files, folder, version: asString(manifest.version) ?? '', entry };
+  const augmentations = once(() => topDeclarationsOf(files).filter((text) => text.includes('declare module')));
+  return { ...files, folder, version: asString(manifest.version) ?? '', entry, augmentations };
 }

@@ -17,6 +17,7 @@ import type { PackageFiles } from './package-files.ts';
 import { declaredModulesIn, declaredNamesIn, readPublishedFile, skim } from './published-file.ts';
 
 const MAX_SUBPATHS_KEPT = 2000;
+const MAX_TOP_DECLARATIONS = 100;
 
 /** One file of an entry point with all that it passes on from inside the package. */
 interface Reach {
@@ -62,6 +63,7 @@ export class PackageEntry {
     const coverageOf = (targets: string[]): Coverage => worstOf(targets.map((one) => this.reachOf(one).coverage));
     const code = this.targets.filter((target) => !isDeclarationFile(target));
     const modules = code.filter((target) => this.fileAt(target).isEsModule);
+    const typedForImport = this.targets.filter((target) => isTyped(target) && !target.endsWith('.cts'));
     const { dependencies, peerDependencies, optionalDependencies } = this.files.manifest;
     const ranges = { ...asRecord(peerDependencies), ...asRecord(optionalDependencies), ...asRecord(dependencies) };
     const reaches = this.targets.map(this.reachOf);
@@ -72,7 +74,7 @@ export class PackageEntry {
         specifier,
         asString(ranges[parsePackageSpecifier(specifier)?.name ?? '']) ?? '*',
       ]),
-      types: coverageOf(this.targets.filter(isTyped)),
+      types: coverageOf(typedForImport.length > 0 ? typedForImport : this.targets.filter(isTyped)),
       imported: coverageOf(modules.length > 0 ? modules : code),
       required: coverageOf(code),
     };
@@ -111,18 +113,13 @@ export class PackageEntry {
     return found.filter((file) => (isDeclarationFile(importer) ? isTyped(file) : !isDeclarationFile(file)));
   }
 
-  /** Declarations that a project turns on, such as React's `canary.d.ts`, add to the main entry point. */
+  /** Declarations that a project turns on, such as React's `canary.d.ts`, add to the package's own modules. */
   private optionalTypes(): string[] {
-    if (this.subpath !== '.') return [];
-    return this.topDeclarations()
-      .filter((text) => declaredModulesIn(text).some((name) => isRelative(name) || name === this.files.manifest.name))
+    const isOwn = (name: string): boolean =>
+      isRelative(name) || parsePackageSpecifier(name)?.name === this.files.manifest.name;
+    return topDeclarationsOf(this.files)
+      .filter((text) => declaredModulesIn(text).some(isOwn))
       .flatMap(declaredNamesIn);
-  }
-
-  private topDeclarations(): string[] {
-    const { files } = this;
-    const paths = unique([...files.list('').slice(0, 100), ...entryFiles(files, '.')]);
-    return paths.filter(isDeclarationFile).map((path) => files.read(path) ?? '');
   }
 
   private explainAbsence(): EntryListing {
@@ -130,7 +127,7 @@ export class PackageEntry {
     const { exports, scripts, gypfile, browser } = files.manifest;
     const path = joinPath(subpath);
     const unlistable = (reason: string): EntryListing => ({ state: 'unlistable', reason });
-    const ambient = this.topDeclarations().flatMap(declaredModulesIn);
+    const ambient = topDeclarationsOf(files).flatMap(declaredModulesIn);
     if (ambient.some((name) => subpath !== '.' && (name.endsWith(`/${path}`) || /\/.*\*/.test(name))))
       return unlistable('its types declare modules that have no file');
 
@@ -142,7 +139,9 @@ export class PackageEntry {
       return { state: 'no-entry', observed: `its "exports" has ${listOf(subpaths)}`, subpaths, isHidden };
     }
     if (subpath === '.') return unlistable('it names no entry point that is there');
-    if (gypfile || Object.keys(asRecord(scripts)).some((name) => /^(pre|post)?install$/.test(name)))
+    const { preinstall, install, postinstall } = asRecord(scripts);
+    // An `install` script builds or fetches a native addon. The other two may write anything.
+    if ((preinstall ?? postinstall) || ((install ?? gypfile) && /\.node$|build|binding|vendor|bin\b/.test(path)))
       return unlistable('its install script may write the file');
     if (Object.keys(asRecord(browser)).some((key) => withoutScriptExtension(joinPath(key)) === path))
       return unlistable('its "browser" field replaces the path');
@@ -155,6 +154,14 @@ export class PackageEntry {
     const subpaths = unique(nearby).sort().slice(0, MAX_SUBPATHS_KEPT);
     return { state: 'no-entry', observed: `it has no module at ${listOf(tried, 3)}`, subpaths, isHidden: false };
   }
+}
+
+/** The texts of the declarations that a project is likely to load: the main ones, and those in the top folder. */
+export function topDeclarationsOf(files: PackageFiles): string[] {
+  const inTopFolder = files.list('').filter(isDeclarationFile);
+  // A package with a file for each of its functions has no optional ones among them.
+  const paths = unique([...(inTopFolder.length > MAX_TOP_DECLARATIONS ? [] : inTopFolder), ...entryFiles(files, '.')]);
+  return paths.filter(isDeclarationFile).map((path) => files.read(path) ?? '');
 }
 
 function isTyped(file: string): boolean {

@@ -1,6 +1,10 @@
 import { isDeclarationFile } from '../common/paths.ts';
+import { emptyFacts } from '../modules/facts.ts';
+import { readModuleRecord } from '../modules/syntax/module-record.ts';
 import { nestsTooDeeply } from '../modules/syntax/nesting.ts';
-import { readFacts } from '../modules/syntax/read-facts.ts';
+import { parseScript } from '../modules/syntax/parser.ts';
+import { jsDocTypeNames, readFacts } from '../modules/syntax/read-facts.ts';
+import { scriptsOf } from '../modules/syntax/scripts.ts';
 import type { Coverage } from './entry-listing.ts';
 
 export interface PublishedFile {
@@ -15,6 +19,8 @@ const UNREAD: PublishedFile = { names: [], stars: [], coverage: 'partial', isEsM
 /** Old versions of tsc chain all of a module's names into one assignment, which can overflow the parser's stack. */
 const LONG_ASSIGNMENT_CHAIN = /^(?:exports\.[\w$]+ = ){1000}/m;
 
+const ES_EXPORT = /\bexport\s*(?:[{*]|(?:default|const|let|var|function|class|async|type|interface|enum)\b)/;
+
 /** The getters that esbuild, SWC and webpack hand to their export helpers. */
 const EXPORT_GETTER = /["']?([\w$]+)["']?: ?(?:\(\) ?=>|function ?\(\) ?\{\s*return)|\bget ([\w$]+) ?\(\)/g;
 
@@ -22,22 +28,48 @@ const EXPORT_GETTER = /["']?([\w$]+)["']?: ?(?:\(\) ?=>|function ?\(\) ?\{\s*ret
 export function readPublishedFile(path: string, text: string | undefined): PublishedFile {
   const isScript = /\.([cm]?[jt]s|[jt]sx)$/.test(path);
   if (text === undefined || !isScript || nestsTooDeeply(text) || LONG_ASSIGNMENT_CHAIN.test(text)) return UNREAD;
-  const { names, stars, open } = readFacts(path, text, 'exports').exports;
-  if (isDeclarationFile(path)) {
-    // What a file adds to another module of the package may be exported from here.
-    const added = declaredModulesIn(text).length > 0 ? declaredNamesIn(text) : [];
-    return { names: [...names, ...added], stars, coverage: open ? 'partial' : 'whole', isEsModule: false };
-  }
+  if (isDeclarationFile(path)) return readDeclarations(path, text);
+  const esModule = ES_EXPORT.test(text) ? readEsModule(path, text) : undefined;
+  if (esModule) return esModule;
 
-  const isEsModule = /(?:^|[;}])export\s*(?:[{*]|(?:default|const|let|var|function|class|async)\b)/m.test(text);
-  if (open === undefined) {
-    // A script that exports nothing is a stub for something that a compiler or a host supplies.
-    const isStub = !isEsModule && names.size <= 1 && stars.length === 0;
-    return { names: [...names], stars, coverage: isStub ? 'none' : 'whole', isEsModule };
-  }
-  if (isEsModule || !text.includes('__esModule')) return { names: [...names], stars, coverage: 'partial', isEsModule };
+  const { names, stars, open } = readFacts(path, text, 'exports').exports;
+  // A script that exports nothing is a stub for something that a compiler or a host supplies.
+  const isStub = names.size <= 1 && stars.length === 0;
+  if (open === undefined) return { names: [...names], stars, coverage: isStub ? 'none' : 'whole', isEsModule: false };
+  if (!text.includes('__esModule')) return { names: [...names], stars, coverage: 'partial', isEsModule: false };
   const getters = Array.from(text.matchAll(EXPORT_GETTER), ([, key, getter]) => key ?? getter ?? '');
-  return { names: [...names, ...getters], stars, coverage: 'compiled', isEsModule };
+  return { names: [...names, ...getters], stars, coverage: 'compiled', isEsModule: false };
+}
+
+/** A bundle may wrap CommonJS libraries, whose `module.exports` are not its own. */
+function readEsModule(path: string, text: string): PublishedFile | undefined {
+  const [script] = scriptsOf(path, text).scripts.map(parseScript);
+  if (!script || script.hasErrors) return undefined;
+  const facts = emptyFacts();
+  readModuleRecord(script.record(), facts);
+  const { names, stars } = facts.exports;
+  if (names.size + stars.length === 0) return undefined;
+  // TypeScript can take a package's types from the JSDoc of its scripts.
+  return { names: [...names, ...jsDocTypeNames(text)], stars, coverage: 'whole', isEsModule: true };
+}
+
+function readDeclarations(path: string, text: string): PublishedFile {
+  const { exports, declaredModules, augmentedModules, syntaxProblem } = readFacts(path, text, 'exports');
+  const { names, stars, open } = exports;
+  if (declaredModules.length + augmentedModules.length === 0)
+    return { names: [...names], stars, coverage: open ? 'partial' : 'whole', isEsModule: false };
+
+  // Any name in a `declare module` block may be this entry point's.
+  const unindented = text.replace(/^[ \t]+/gm, '');
+  const inBlocks = [...declaredNamesIn(text), ...skim(unindented).names];
+  const isBundle =
+    declaredModules.length > 0 && !syntaxProblem && !/^export\s*(type\s*)?[*=]|<reference path/m.test(unindented);
+  return {
+    names: [...names, ...inBlocks],
+    stars,
+    coverage: open && !isBundle ? 'partial' : 'whole',
+    isEsModule: false,
+  };
 }
 
 // These read text, not a tree: a name too many only keeps izri quiet.

@@ -1,5 +1,5 @@
 import validVersion from 'semver/functions/valid.js';
-import { remember, unique } from '../common/collections.ts';
+import { asRecord, asString, remember, unique } from '../common/collections.ts';
 import { registrySpecOf } from '../project/dependency-entries.ts';
 import { isPackageName, type Manifest, parsePackageSpecifier, typesPackageOf } from '../project/manifests.ts';
 import type { Project } from '../project/project.ts';
@@ -9,7 +9,7 @@ import type { Registry } from '../registry/registry.ts';
 import { type EntryListing, type Listed, worstOf } from './entry-listing.ts';
 import type { InstalledCopy, InstalledPackages } from './installed.ts';
 import { fitsSpec, type Pin } from './lockfiles/lockfiles.ts';
-import { declaredNamesIn } from './published-file.ts';
+import { declaredModulesIn, declaredNamesIn } from './published-file.ts';
 
 /** What izri may consult beyond a revision's own files. */
 export interface Outside {
@@ -68,6 +68,26 @@ export class ThirdParty {
     const declarer = this.project.manifests.above(importer).find(({ dependencies }) => dependencies.has(typesKey));
     const types = declarer ? this.copyOf(typesKey, declarer) : this.dependencyOf(copy, typesKey, '*');
     return this.withTypes(copy, types, subpath, 0);
+  }
+
+  /** The installed dependency whose types add a name to another package's module, as plugins do. */
+  augmenterOf(specifier: string, name: string, folder: string): string | undefined {
+    const { installed } = this.outside;
+    const direct = this.project.manifests
+      .above(folder)
+      .flatMap(({ dependencies, folder: home }) =>
+        [...dependencies.keys()].flatMap((key) => installed.find(key, home) ?? []),
+      );
+    // A plugin may leave that to a package of the same family, which it depends on.
+    const family = /[\w.-]+/.exec(specifier)?.[0] ?? specifier;
+    const related = direct.flatMap((copy) =>
+      Object.keys(asRecord(copy.manifest.dependencies))
+        .filter((key) => key.includes(family))
+        .flatMap((key) => installed.find(key, copy) ?? []),
+    );
+    const adds = (text: string): boolean =>
+      declaredModulesIn(text).includes(specifier) && declaredNamesIn(text).includes(name);
+    return asString([...direct, ...related].find((copy) => copy.augmentations().some(adds))?.manifest.name);
   }
 
   /** The project's own `@types/node` may be newer than izri's table of built-ins. */

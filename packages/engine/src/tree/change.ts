@@ -63,9 +63,8 @@ export function readChange(
   else {
     // Plumbing commands neither refresh the index nor follow the user's diff settings.
     const command = revision.commit ? ['diff-tree', '-r'] : ['diff-index', ...(revision.staged ? ['--cached'] : [])];
-    const options = ['-z', '--name-status', '--find-renames', '-l5000', '--ignore-submodules'];
     const commits = revision.commit ? [baseCommit, revision.commit] : [baseCommit];
-    const records = gitRecords(repository.root, [...command, ...options, ...commits, '--']);
+    const records = diffRecords(repository, [...command, '--name-status', ...commits]);
     for (let index = 0; index < records.length;) {
       const status = records[index++]?.[0];
       const oldPath = records[index++] ?? '';
@@ -86,6 +85,17 @@ export function readChange(
   const isAddedLine = (file: string, line: number): boolean =>
     touched.has(file) && (touched.get(file) === undefined || addedIn(file).has(line));
   return { baseCommit, baseTree, touched, removed, isAddedLine };
+}
+
+/** Finding an edited rename needs the files' contents, which a partial or damaged clone may lack. */
+function diffRecords({ root }: Repository, [command = '', ...args]: readonly string[]): string[] {
+  const diff = (renames: string): string[] =>
+    gitRecords(root, [command, '-z', renames, '-l5000', '--ignore-submodules', ...args, '--']);
+  try {
+    return diff('--find-renames');
+  } catch {
+    return diff('--find-renames=100%');
+  }
 }
 
 function isChecked(path: string): boolean {

@@ -32,8 +32,7 @@ export function readCommonJs(program: Program, code: string, exports: Exports): 
       mentioned = true;
       if (!readUse(node, ancestors, exports, aliases)) exports.open = DYNAMIC;
     } else if (isVariable(node, user, 'module') && !declarationOf('module', ancestors)) {
-      const harmless = user?.type === 'MemberExpression' ? keyOf(user) !== undefined : isOnlyInspected(node, ancestors);
-      if (!harmless) exports.open = DYNAMIC;
+      if (!leavesExportsAlone(node, ancestors, code)) exports.open = DYNAMIC;
     }
   });
 
@@ -54,6 +53,19 @@ function isVariable(node: Node, user: Node | undefined, name: string): boolean {
   if (node.type !== 'Identifier' || node.name !== name) return false;
   if (user?.type === 'MemberExpression') return user.computed || user.property !== node;
   return !(user?.type === 'Property' && user.value !== node);
+}
+
+/** Whether a use of `module` cannot reach its exports. Libraries hide `module.require` from bundlers behind a computed key. */
+function leavesExportsAlone(node: Node, ancestors: Ancestors, code: string): boolean {
+  const { user, child } = userOf(node, ancestors);
+  const hidesRequire = /\bmodule\[requ/.test(code);
+  if (user?.type === 'MemberExpression') return keyOf(user) !== undefined || hidesRequire;
+  if (user?.type === 'CallExpression')
+    return hidesRequire && user.arguments[0] === child && calleeName(user) === 'call';
+  return (
+    (user?.type === 'LogicalExpression' && user.operator === '&&' && user.left === child) ||
+    isOnlyInspected(node, ancestors)
+  );
 }
 
 /** As in `typeof module` or `if (a && module.exports)`. */

@@ -78,11 +78,13 @@ export function parseFile(path: string, text: string): { program: Program; code:
 
 function readScript(script: ParsedScript, depth: Depth): ModuleFacts {
   const facts = readFromRecord(script, depth) ?? readFromTree(script, depth);
-  if (script.language === 'jsx' && script.code.includes('@')) {
-    for (const [, name = ''] of script.code.matchAll(JSDOC_TYPE_NAME)) facts.exports.names.add(name);
-  }
+  if (script.language === 'jsx') for (const name of jsDocTypeNames(script.code)) facts.exports.names.add(name);
   facts.references.sort((a, b) => a.start - b.start);
   return facts;
+}
+
+export function jsDocTypeNames(code: string): string[] {
+  return code.includes('@') ? Array.from(code.matchAll(JSDOC_TYPE_NAME), ([, name = '']) => name) : [];
 }
 
 /** Returns nothing when the script may hold something that the module record leaves out. */

@@ -42,7 +42,7 @@ function readExportAssignment(value: Node, program: Program, exports: Exports): 
   const declarations = program.body.filter((statement) => name !== undefined && boundNames(statement).includes(name));
   const namespaces = declarations.filter((declaration) => declaration.type === 'TSModuleDeclaration');
   const hasOnlyKnownMembers = declarations.every(({ type }) =>
-    /^(TS(Module|Interface|TypeAlias)Declaration|TSDeclareFunction|FunctionDeclaration)$/.test(type),
+    /^(TS(Module|Interface|TypeAlias|NamespaceExport)Declaration|TSDeclareFunction|FunctionDeclaration)$/.test(type),
   );
   const isAssignedTo = program.body.some(
     (statement) => statement.type === 'ExpressionStatement' && statement.expression.type !== 'Literal',

@@ -10,7 +10,7 @@ const DEPENDENCY = /^ +['"]?([^\s'":]+)['"]?:(?:\s+specifier:.*\s+version:)? +['
 /** pnpm-lock.yaml, versions 5 to 9. */
 export function readPnpmLockfile(whole: string): LockfileReader {
   // pnpm may put a document about its own tools first.
-  const text = whole.slice(whole.lastIndexOf('\n---') + 1);
+  const text = `\n${whole.slice(whole.lastIndexOf('\n---') + 1)}`;
   const sectionOf = (name: string): string | undefined => {
     const at = text.indexOf(`\n${name}:`);
     return at < 0 ? undefined : blockUnder(text, at + 1);

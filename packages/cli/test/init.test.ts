@@ -1,0 +1,99 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { BIN, izri } from '../../../test/support/command.ts';
+import { commit, type Files, git, repository, writeFiles } from '../../../test/support/scratch.ts';
+
+const read = (repo: string, path: string) => fs.readFileSync(join(repo, path), 'utf8');
+const manifest = (devDependencies: object, more = {}) => ({
+  'package.json': JSON.stringify({ devDependencies, ...more }),
+});
+
+test('it shows what it writes, and a second run changes nothing', async () => {
+  const repo = repository(manifest({ eslint: '9', vitest: '4' }));
+  const dry = await izri(repo, ['init', '--dry-run']);
+  expect(dry.stdout).toMatch(
+    /Create .izri\/config.yml.*Create eslint.config.mjs.*Create .github\/workflows\/izri.yml.*izri verify/s,
+  );
+  expect(git(repo, 'status', '--porcelain')).toBe('');
+
+  expect((await izri(repo, ['init', '--pre-commit'])).stdout).toContain('Wrote 4 files');
+  expect(await izri(repo, ['check', '--fail-on', 'info', '.izri', '.github'])).toMatchObject({ code: 0 });
+  git(repo, 'add', '--all');
+  expect((await izri(repo, ['init', '--pre-commit'])).stdout).toContain('Nothing to write');
+  expect(git(repo, 'diff')).toBe('');
+});
+
+test('it overwrites nothing, also where git ignores the file', async () => {
+  const own = {
+    '.izri/config.yml': 'mine: [',
+    '.github/workflows/izri.yml': '# mine',
+    '.husky/pre-commit': 'mine',
+    'eslint.config.js': 'export default make();',
+  };
+  const repo = repository({ ...manifest({}), '.gitignore': '.izri', ...own });
+  const { stdout, code } = await izri(repo, ['init', '--pre-commit']);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/In eslint.config.js, import izri.*Add this line to it/s)]);
+  for (const [path, text] of Object.entries(own)) expect(read(repo, path)).toBe(text);
+});
+
+test.for([
+  [
+    `import js from "@eslint/js"\r\n\r\nexport default [\r\n\tjs.a, // why\r\n]\r\n`,
+    `import js from "@eslint/js"\r\nimport izri from "izri/eslint-plugin"\r\n\r\nexport default [\r\n\tjs.a,\r\n\t...izri.configs.recommended, // why\r\n]\r\n`,
+  ],
+  [
+    `'use strict';\nmodule.exports = [];`,
+    `'use strict';\nconst izri = require('izri/eslint-plugin');\nmodule.exports = [...izri.configs.recommended];`,
+  ],
+  [
+    `const all = defineConfig([a]);\nexport default all;`,
+    `import izri from 'izri/eslint-plugin';\nconst all = defineConfig([a, ...izri.configs.recommended]);\nexport default all;`,
+  ],
+  [
+    `export default ts.config(a, b) satisfies X;`,
+    `import izri from 'izri/eslint-plugin';\nexport default ts.config(a, b, ...izri.configs.recommended) satisfies X;`,
+  ],
+])('it adds to an ESLint config in its own style: %j', async ([before = '', after]) => {
+  const repo = repository({ ...manifest({}), 'eslint.config.ts': before });
+  await izri(repo, ['init']);
+  expect(read(repo, 'eslint.config.ts')).toBe(after);
+});
+
+test.for<[Files, RegExp]>([
+  [
+    { ...manifest({ vitest: '4', '@vitest/coverage-v8': '4' }), 'pnpm-lock.yaml': "lockfileVersion: '6.0'" },
+    /action-setup.*version: 8.*pnpm install --frozen-lockfile.*vitest run --reporter.*--coverage .*lcov.info/s,
+  ],
+  [
+    {
+      ...manifest({ jest: '30', 'jest-junit': '16' }, { packageManager: 'yarn@4.1.0', scripts: { test: 'jest' } }),
+      'yarn.lock': '',
+    },
+    /corepack enable.*yarn install --immutable.*yarn run test --reporters/s,
+  ],
+  [
+    { ...manifest({ mocha: '11' }, { scripts: { test: 'mocha spec' } }), 'package-lock.json': '{}', '.nvmrc': '22' },
+    /node-version-file: .nvmrc.*npm ci.*npm run test -- --reporter xunit/s,
+  ],
+  [
+    { ...manifest({}, { scripts: { test: 'node --test' } }), '.nvmrc': '18' },
+    /node-version: 24.*npm install.*--test-reporter=junit/s,
+  ],
+  [{ ...manifest({}), 'bun.lock': '{}' }, /setup-bun.*bun install --frozen-lockfile.*izri verify --format github\n$/s],
+])('the workflow fits the package manager and the test runner: %#', async ([files, expected]) => {
+  const repo = repository(files);
+  await izri(repo, ['init']);
+  expect(read(repo, '.github/workflows/izri.yml')).toMatch(expected);
+});
+
+test.skipIf(process.platform === 'win32')('the hook stops a commit that invents a file', async () => {
+  const repo = repository({ ...manifest({}), '.gitignore': 'node_modules' });
+  writeFiles(repo, { 'node_modules/.bin/izri': `#!/bin/sh\nIZRI_OFFLINE=1 exec "${process.execPath}" "${BIN}" "$@"` });
+  fs.chmodSync(join(repo, 'node_modules/.bin/izri'), 0o755);
+  await izri(repo, ['init', '--pre-commit']);
+  commit(repo, { 'a.js': '' });
+  expect(() => commit(repo, { 'b.js': `import './gone';` })).toThrow(/matches no file/);
+  expect(spawnSync('git', ['cat-file', '-e', 'HEAD:b.js'], { cwd: repo }).status).not.toBe(0);
+});
