@@ -20,6 +20,9 @@ const inScripts = await bundle({
   },
   format: 'cjs',
   shims: true,
+  // Every start reads the whole text. Names are kept, so that a crash's stack can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
 });
 const inModules = await bundle({
   entry: { ...LIBRARIES, 'eslint-registry-worker': 'packages/eslint-plugin/src/registry-worker.ts' },

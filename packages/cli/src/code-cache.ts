@@ -6,7 +6,8 @@ export function codeCacheOf(bundle: string): string {
   return `${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
 }
 
+/** The build has made the bundle plain ASCII, which needs no decoding. */
 export function compileBundle(bundle: string, cachedData?: Buffer): Script {
-  const code = `(function (require, __filename, __dirname) {${readFileSync(bundle, 'utf8')}\n})`;
+  const code = `(function (require, __filename, __dirname) {${readFileSync(bundle, 'latin1')}\n})`;
   return new Script(code, { filename: bundle, cachedData });
 }

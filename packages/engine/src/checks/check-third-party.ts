@@ -9,16 +9,17 @@ import { namedImportsOf, type SourceFile } from './source-file.ts';
 /** Looks inside the built-in or the package that a reference names. */
 export function checkThirdParty(file: SourceFile, reference: ModuleReference, resolution: Resolution): void {
   const { specifier, optional } = reference;
+    const names = namedImportsOf(reference).map(({ name }) => name);
   // Code that probes for a module is written for several versions of it.
-  if (optional !== undefined || !file.looksInside(reference)) return;
+  if (optional !== undefined) return;
   if (resolution.kind === 'supplied' && resolution.by === 'Node.js') checkBuiltin(file, reference);
   if (resolution.kind !== 'package' || !file.thirdParty || /[!?*#]|\/\.\.?(\/|$)/.test(specifier)) return;
+  if (!file.looksInside(reference)) return;
 
-  const { name: key, subpath = '.' } = parsePackageSpecifier(specifier) ?? {};
+const { name: key, subpath = '.' } = parsePackageSpecifier(specifier) ?? {};
   const declarer = file.project.manifests.in(folderOf(resolution.manifest));
   // Another key means that an alias led here.
   if (key !== resolution.name || !declarer || subpath === './package.json') return;
-  const names = namedImportsOf(reference).map(({ name }) => name);
   const copy = file.thirdParty.copyOf(key, declarer);
   // A package has its main entry point nearly always, which is not worth a download to confirm.
   if (subpath === '.' && names.length === 0 && !('installed' in copy)) return;

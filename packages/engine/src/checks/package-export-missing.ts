@@ -40,14 +40,14 @@ export function checkBuiltin(file: SourceFile, reference: ModuleReference): void
   if (module === specifier && imports.length === 0) return;
   const exported = builtinExports(module);
   if (!exported) {
-    if (!runningNodeHas(module)) checkBuiltinModuleMissing(file, reference, module);
+    if (!runningNodeHas(module) && file.looksInside(reference)) checkBuiltinModuleMissing(file, reference, module);
     return;
   }
   const lacking = imports.filter(({ name }) => !exported.has(name) && !runningNodeHas(module, name));
   const manifests = lacking.length > 0 ? file.project.manifests.above(folderOf(file.path)) : [];
   // A bundler gives the browser the package of that name, and `constants` differs from one system to the next.
   const isPackage = manifests.some(({ dependencies }) => dependencies.has(specifier));
-  if (lacking.length === 0 || isPackage || module === 'constants') return;
+  if (lacking.length === 0 || isPackage || module === 'constants' || !file.looksInside(reference)) return;
   // A project's own source root can hold a `util` or an `events`.
   if (module === specifier && file.resolver.isUnderSourceRoot(specifier, file.path)) return;
 

@@ -43,13 +43,20 @@ export class ChangeReview {
       lines()
         .linesOf(span)
         .some((line) => this.change.isAddedLine(file, line));
+    const oldText = once(() => (oldPath === undefined ? '' : (this.change.baseTree().read(oldPath) ?? '')));
+    const isWritten = (reference: ModuleReference): boolean => {
+      const spans = [reference, ...reference.names];
+      const [start, end] = [Math.min(...spans.map((span) => span.start)), Math.max(...spans.map((span) => span.end))];
+      // Most imports stand in the old text word for word, which is far quicker to see than a diff.
+      const isOld = !this.change.touched.has(file) || oldText().includes(text.slice(start - 1, end + 1));
+      return !isOld && spans.some(isAdded);
+    };
     // Whether a comment is needed shows only when the line under it is judged.
     const judgesAll = isSourceFile(file) && this.change.touched.has(file) && mayHaveIgnoreComments(text);
     return this.head.inspect(file, {
       formerTarget: this.formerTargets(file, oldPath ?? file),
-      looksInside: (reference) =>
-        judgesAll || isAdded(reference) || reference.names.some(isAdded) || this.isBumped(reference),
-      isInQuestion: isAdded,
+            looksInside: (reference) => judgesAll || isWritten(reference) || this.isBumped(reference),
+isInQuestion: isAdded,
       requestedBefore: () => (oldPath === undefined ? NO_REQUESTS : requestsIn(this.base().project, oldPath)),
     });
   }
