@@ -12,8 +12,9 @@ function expectFindings({ header }: Case, { findings }: Report) {
   const found = findings
     .filter(({ category }) => isJudged(category) || category === 'analyzer_stage_error')
     .map(
-      ({ category, file, line }) =>
-        [category, `${category} ${file}`].find((form) => expected.includes(form)) ?? `${category} ${file}:${line}`,
+      ({ category, file, line, subject }) =>
+        [category, `${category} ${file}`, `${category} ${subject}`].find((form) => expected.includes(form)) ??
+        `${category} ${file}:${line}`,
     );
   expect(found.sort()).toEqual(expected.sort());
   expect(findings.filter(({ message, evidence }) => !message || !evidence.tool || !evidence.observed)).toEqual([]);
@@ -52,7 +53,7 @@ describe.for(['references', 'packages'])('%s', (folder) => {
   });
 });
 
-describe.for(['cli', 'evidence', 'test-quality', 'revert'])('%s', (folder) => {
+describe.for(['cli', 'descriptions', 'evidence', 'test-quality', 'revert'])('%s', (folder) => {
   test.for(casesIn(folder))('$name', async (testCase) => {
     const { header } = testCase;
     const { repo, input, base, env } = await layOut(testCase);

@@ -42,8 +42,9 @@ export async function replay(folder: string, commits: readonly string[]): Promis
   const sightings: Sighting[] = [];
   for (const commit of commits) {
     const { report, readFile } = await checkCommit(folder, commit);
-    for (const { category, file = '', line = 1, message, fingerprint } of report.findings) {
-      const code = readFile(file)?.split('\n')[line - 1]?.trim().slice(0, 200) ?? '';
+    for (const { category, file = '', line = 1, message, evidence, fingerprint } of report.findings) {
+      const code =
+        file === '' ? evidence.observed : (readFile(file)?.split('\n')[line - 1]?.trim().slice(0, 200) ?? '');
       const id = `${basename(folder)} ${commit.slice(0, 10)} ${fingerprint}`;
       sightings.push({ id, category, place: `${file}:${line}`, message, code });
     }

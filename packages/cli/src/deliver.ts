@@ -16,6 +16,8 @@ import { formatPretty } from './terminal/pretty.ts';
 /** The flags of every command that gives a report. */
 export interface ReportFlags extends Pick<CheckOptions, 'base' | 'head' | 'offline'> {
   readonly format: ReportFormat | 'pretty';
+  /** The file that holds the pull request's body. Only the commands that judge a change have it. */
+  readonly description?: string;
   readonly output?: string;
   readonly failOn?: Severity;
   readonly showUnchecked?: boolean;

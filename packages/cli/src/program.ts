@@ -31,7 +31,7 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
       },
     });
 
-  reporting(program.command('check'))
+  judging(program.command('check'))
     .description('find what a change refers to that does not exist')
     .argument('[paths...]', 'report only on these files and folders')
     .option('--staged', 'judge the index')
@@ -47,7 +47,7 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
       code = await runCheck(paths, flags);
     });
 
-  reporting(program.command('verify'))
+  judging(program.command('verify'))
     .description('check a change, and run its tests with and without it')
     .option('--no-stubs', 'do not run inconclusive tests again with new functions emptied')
     .option('--hunks', 'also revert one hunk at a time')
@@ -66,7 +66,7 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
       code = testCommands().runUpload(flags);
     });
 
-  reporting(program.command('report'))
+  judging(program.command('report'))
     .description('give the whole verdict, from the static checks and the recorded evidence')
     .action(async (flags: ReportFlags) => {
       code = await testCommands().runReport(flags);
@@ -98,6 +98,13 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
 
   await program.parseAsync(args, { from: 'user' });
   return code;
+}
+
+function judging(command: Command): Command {
+  return reporting(command).option(
+    '--description <file>',
+    "the pull request's body, or - for stdin (default: that of the CI event)",
+  );
 }
 
 /** Adds the flags of every command that gives a report. */

@@ -40,3 +40,4 @@ export { gitignoreOnDisk, walkFolders } from './tree/disk.ts';
 export { askGit } from './tree/git.ts';
 export { planSetup, type SetupPlan, type Write } from './setup/plan.ts';
 export { addedLines } from './tree/line-diff.ts';
+export { textOf } from './tree/contents.ts';

@@ -1,13 +1,15 @@
 import { reportOnChange } from '@izri/engine/evidence';
 import { deliver, type ReportFlags } from '../deliver.ts';
 import type { ExitCode } from '../exit-code.ts';
+import { readDescription } from '../read-text.ts';
 import { startProgress } from '../terminal/progress.ts';
 
 export async function runReport(flags: ReportFlags): Promise<ExitCode> {
   const { base, head, offline } = flags;
+  const description = readDescription(flags.description);
   const progress = startProgress(process.stderr);
   return deliver(
-    await reportOnChange({ base, head, offline, onProgress: progress.update }).finally(progress.stop),
+    await reportOnChange({ base, head, offline, description, onProgress: progress.update }).finally(progress.stop),
     flags,
   );
 }

@@ -2,6 +2,7 @@ import { Review, verify } from '@izri/engine/evidence';
 import { printable } from '@izri/engine/internal';
 import { deliver, type ReportFlags } from '../deliver.ts';
 import type { ExitCode } from '../exit-code.ts';
+import { readDescription } from '../read-text.ts';
 import { clearAbandonedRuns } from '../verify/lease.ts';
 import { withWorktreeRunner } from '../verify/worktree-runner.ts';
 
@@ -12,7 +13,7 @@ export interface VerifyFlags extends ReportFlags {
 
 export async function runVerify(flags: VerifyFlags): Promise<ExitCode> {
   const { base, head, offline, stubs, hunks = false } = flags;
-  const review = new Review({ base, head, offline });
+  const review = new Review({ base, head, offline, description: readDescription(flags.description) });
   clearAbandonedRuns(review.checkout.repository);
   const say = (step: string): void => void process.stderr.write(`izri: ${printable(step)}\n`);
   return deliver(

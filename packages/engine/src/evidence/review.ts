@@ -1,12 +1,13 @@
 import { IzriError } from '../common/errors.ts';
 import { type Config, readConfig, withDefaults } from '../config/config.ts';
 import { CONFIG_PATH } from '../config/schema.ts';
+import { contradictPasses, type DescriptionResults } from '../descriptions/check-descriptions.ts';
 import type { Outside } from '../packages/third-party.ts';
 import { CATEGORIES, CATEGORY_NAMES, type CategoryInfo } from '../report/categories.ts';
 import type { Results } from '../report/report.ts';
 import { buildReport, type Run } from '../report/score.ts';
 import { Analysis } from '../run/analysis.ts';
-import { type CheckOptions, checkReferences, type CheckResult } from '../run/check.ts';
+import { type CheckOptions, type CheckResult, checkStatically } from '../run/check.ts';
 import { outsideOf } from '../run/outside.ts';
 import { crashResults } from '../run/results.ts';
 import { ChangedFiles } from '../tests/changed-files.ts';
@@ -16,7 +17,10 @@ import type { Tree } from '../tree/tree.ts';
 import { EvidenceStore } from './store.ts';
 import { type Checkout, openCheckout } from './tested-source.ts';
 
-export type ReviewOptions = Pick<CheckOptions, 'cwd' | 'base' | 'head' | 'offline' | 'env' | 'onProgress'>;
+export type ReviewOptions = Pick<
+  CheckOptions,
+  'cwd' | 'base' | 'head' | 'description' | 'offline' | 'env' | 'onProgress'
+>;
 
 /** What `verify` and `report` add to the static checks. */
 export type Judgement = Partial<Pick<Run, 'findings' | 'testsSignal' | 'tests' | 'revert' | 'notices'>>;
@@ -28,6 +32,7 @@ export class Review {
   readonly config: Config;
   readonly store: EvidenceStore;
   private readonly outside: Outside;
+  private passes: DescriptionResults['passes'] = [];
   private readonly notices: string[] = [];
 
   constructor(readonly options: ReviewOptions) {
@@ -46,7 +51,8 @@ export class Review {
     const { location, revision } = this.checkout;
     const { change, analysis } = this.changed;
     const { registry } = this.outside;
-    const run = await checkReferences({ location, revision, change, analysis, registry }, this.options);
+    const { passes, ...run } = await checkStatically({ location, revision, change, analysis, registry }, this.options);
+    this.passes = passes;
     const quality: Results = await checkTestQuality(this.changed, this.options).catch((error: unknown) =>
       crashResults('test quality', undefined, error, this.config),
     );
@@ -68,8 +74,9 @@ export class Review {
       { ...run, notices: this.notices },
     );
     const { location, revision } = this.checkout;
+    const findings = [...whole.findings, ...contradictPasses(this.passes, failuresIn(whole), this.config)];
     return {
-      report: buildReport(whole, this.config),
+      report: buildReport({ ...whole, findings }, this.config),
       root: location.root,
       readFile: (path) => revision.tree.read(path),
     };
@@ -95,4 +102,13 @@ export class Review {
       return withDefaults({});
     }
   }
+}
+
+/** A broken run says nothing of the tests. Nor does an old test that fails in verify's worktree, which may lack a service. */
+function failuresIn({ tests, revert }: Run): string[] {
+  const uploaded = tests?.status === 'FAILED' ? tests.failures : [];
+  const atHead = revert?.tests.filter(({ result, written }) => result === 'excluded' && written) ?? [];
+  return (uploaded.length > 0 || tests?.status === 'PASSED' ? uploaded : atHead).map(
+    ({ name }) => `a failure of '${name}'`,
+  );
 }

@@ -63,6 +63,11 @@ export const CATEGORIES = {
     signal: 'hallucination',
     summary: 'A command runs a script, or filters for a package, that does not exist.',
   },
+  description_unsupported: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: "A commit message or a pull request's description claims what the change does not do.",
+  },
   env_undeclared: {
     severity: 'info',
     signal: 'hallucination',

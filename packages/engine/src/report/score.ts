@@ -13,6 +13,8 @@ export interface Run extends Results {
   /** How many files the checks were started on, and on how many of those they crashed. */
   readonly attempted: number;
   readonly crashed: number;
+  /** How many claims in descriptions were judged. */
+  readonly claims?: number;
   /** Absent when the command does not judge test evidence. */
   readonly testsSignal?: Signal;
   readonly ignores?: Report['ignores'];
@@ -70,16 +72,16 @@ export function countBySeverity(findings: readonly Finding[]): string {
 }
 
 function hallucinationSignal(run: Run): Signal {
-  const { attempted, crashed, revert } = run;
+  const { attempted, crashed, claims = 0, revert } = run;
   const findings = run.findings.filter(({ signal }) => signal === 'hallucination');
   const withRevert = (summary: string): string => (revert ? `${summary} ${revert.summary}` : summary);
-  if (attempted === 0 && findings.length === 0 && revert?.outcome !== 'supported')
+  if (attempted + claims === 0 && findings.length === 0 && revert?.outcome !== 'supported')
     return { status: 'skipped', score: null, summary: withRevert('No source file or package.json to check.') };
   if (attempted > 0 && crashed === attempted)
     return { status: 'fail', score: 0, summary: withRevert('Every check crashed, so nothing is known.') };
   const penalty = findings.reduce((sum, { severity, advisory }) => sum + (advisory ? 0 : PENALTY[severity]), 0);
   const found = countBySeverity(findings);
-  const files = plural(attempted, 'file');
+  const files = plural(attempted, 'file') + (claims > 0 ? ` and ${plural(claims, 'claim')}` : '');
   return {
     status: verdictOf(findings),
     score: Math.max(0, 100 - penalty),

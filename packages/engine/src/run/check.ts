@@ -1,6 +1,7 @@
 import type { Environment } from '../common/environment.ts';
 import { IzriError } from '../common/errors.ts';
 import { readConfig } from '../config/config.ts';
+import { checkDescriptions, type DescriptionResults } from '../descriptions/check-descriptions.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { Report } from '../report/report.ts';
 import { buildReport, type Run } from '../report/score.ts';
@@ -27,6 +28,8 @@ export interface CheckOptions {
   readonly staged?: boolean;
   /** Judges every line, not a change. Needs no git. */
   readonly all?: boolean;
+  /** The pull request's body, as Markdown. Default: that of the CI event. `false` judges no commit message either. */
+  readonly description?: string | false;
   /** With `all`, the file of findings that are not reported. Default: `.izri/baseline.json`, if it is there. */
   readonly baseline?: string | false;
   /** Contacts nothing. Cached registry answers still count. */
@@ -57,6 +60,8 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
 export async function checkWithBaseline(options: CheckOptions): Promise<{ result: CheckResult; baseline?: Baseline }> {
   const { all, baseline: named, paths = [], env = process.env } = options;
   if (typeof named === 'string' && !all) throw new IzriError('A baseline is for --all. A change needs none.');
+  if (typeof options.description === 'string' && all)
+    throw new IzriError('A description is judged against a change. Drop --all.');
   const location = locate(options.cwd ?? process.cwd());
   const { revision, change } = readSubject(location, options, env);
   const { tree } = revision;
@@ -64,7 +69,7 @@ export async function checkWithBaseline(options: CheckOptions): Promise<{ result
   const baseline = all && named !== false ? readBaseline(location, revision, named) : undefined;
   const outside = outsideOf(location.root, options);
   const analysis = new Analysis(tree, config, outside);
-  const whole = await checkReferences({ location, revision, change, analysis, registry: outside.registry }, options);
+  const whole = await checkStatically({ location, revision, change, analysis, registry: outside.registry }, options);
   const isInScope = isUnder(namedPaths(location, paths, tree, change));
   const run = baseline?.exists ? applyBaseline(whole, baseline, analysis.project, isInScope) : whole;
   const readFile = (path: string): string | undefined => tree.read(path);
@@ -80,7 +85,23 @@ export interface Subject {
   readonly registry: Registry;
 }
 
-export async function checkReferences(
+/** The static checks: what the change refers to, and what it says of itself. */
+export async function checkStatically(
+  subject: Subject,
+  options: CheckOptions,
+): Promise<Run & Pick<DescriptionResults, 'passes'>> {
+  const run = await checkReferences(subject, options);
+  const { findings, unchecked, claims, passes } = await checkDescriptions(subject, options);
+  return {
+    ...run,
+    findings: [...run.findings, ...findings],
+    unchecked: [...run.unchecked, ...unchecked],
+    claims,
+    passes,
+  };
+}
+
+async function checkReferences(
   { location, revision, change, analysis, registry }: Subject,
   { paths = [], onProgress }: CheckOptions,
 ): Promise<Run> {

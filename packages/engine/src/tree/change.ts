@@ -25,6 +25,8 @@ export interface Revision {
 
 export interface Change {
   readonly baseCommit: string | undefined;
+  /** The last commit of the change. Uncommitted work may lie on top of it. */
+  readonly headCommit: string | undefined;
   readonly baseTree: () => Tree;
   /** Each added, edited or renamed file, with its path at the base if it had one. */
   readonly touched: ReadonlyMap<string, string | undefined>;
@@ -55,6 +57,11 @@ export function readChange(
 ): Change {
   const head = revision.commit ?? resolveCommit(repository, 'HEAD');
   const baseCommit = findBase(repository, { ref, head, judgesCommit: revision.commit !== undefined, env });
+  return { ...changeSince(repository, revision, baseCommit), headCommit: head };
+}
+
+/** What a revision changes since one commit. Without one, every file is new. */
+export function changeSince(repository: Repository, revision: Revision, baseCommit: string | undefined): Change {
   const baseTree = once(() => commitTree(repository, baseCommit));
   const touched = new Map<string, string | undefined>();
   const removed = new Map<string, string | undefined>();
@@ -84,7 +91,7 @@ export function readChange(
   );
   const isAddedLine = (file: string, line: number): boolean =>
     touched.has(file) && (touched.get(file) === undefined || addedIn(file).has(line));
-  return { baseCommit, baseTree, touched, removed, isAddedLine };
+  return { baseCommit, headCommit: revision.commit, baseTree, touched, removed, isAddedLine };
 }
 
 /** Finding an edited rename needs the files' contents, which a partial or damaged clone may lack. */

@@ -26,7 +26,7 @@ export function ciBase(env: Environment): CiBase {
     const isMerge = env.GITHUB_REF?.endsWith('/merge') ?? env.GITHUB_EVENT_NAME === 'pull_request';
     return { branch: env.GITHUB_BASE_REF, mergeCommit: isMerge ? (env.GITHUB_SHA ?? 'HEAD') : undefined };
   }
-  if (env.GITHUB_EVENT_PATH) return githubEventBase(env.GITHUB_EVENT_PATH);
+  if (env.GITHUB_EVENT_PATH) return githubEventBase(githubEvent(env));
   if (env.CI_MERGE_REQUEST_DIFF_BASE_SHA && !env.CI_MERGE_REQUEST_SOURCE_BRANCH_SHA) {
     return { commit: realCommit(env.CI_MERGE_REQUEST_DIFF_BASE_SHA) };
   }
@@ -39,14 +39,16 @@ export function ciBase(env: Environment): CiBase {
   return { branch: env.CI_DEFAULT_BRANCH };
 }
 
-function githubEventBase(eventFile: string): CiBase {
-  let event: Record<string, unknown>;
+/** The event that started a GitHub workflow. Containers often get the variable without the file. */
+export function githubEvent({ GITHUB_EVENT_PATH: file }: Environment): Record<string, unknown> {
   try {
-    event = asRecord(JSON.parse(readFileSync(eventFile, 'utf8')));
+    return file ? asRecord(JSON.parse(readFileSync(file, 'utf8'))) : {};
   } catch {
-    // Containers often get the variable without the file. The default branch still gives an answer.
     return {};
   }
+}
+
+function githubEventBase(event: Record<string, unknown>): CiBase {
   const queueBase = realCommit(asRecord(event.merge_group).base_sha);
   if (queueBase) return { commit: queueBase };
   const branch = asString(asRecord(event.repository).default_branch);

@@ -1,0 +1,44 @@
+import type { Sentence } from './prose.ts';
+
+export type Operation = 'added' | 'changed' | 'removed';
+
+/** What a text says was done. `subject` is always as the text writes it. */
+export type Statement =
+  | {
+      readonly kind: 'file';
+      readonly subject: string;
+      /** `created` says that the file is new, which `added` need not. */
+      readonly operation: Operation | 'created' | 'untouched';
+      /** The symbol that is said to have been put into it. */
+      readonly holding?: string;
+    }
+  | {
+      readonly kind: 'symbol';
+      readonly subject: string;
+      readonly operation: Operation | 'kept';
+      /** Whether it is called a function, a class or the like, so that a mere use of it will not do. */
+      readonly isDeclaration?: boolean;
+    }
+  | { readonly kind: 'rename'; readonly subject: string; readonly to: string; readonly of: 'file' | 'symbol' }
+  | { readonly kind: 'dependency'; readonly subject: string; readonly operation: 'added' | 'removed' | 'installed' }
+  /** The subject may be a dependency, the project itself or any other tool. */
+  | { readonly kind: 'version'; readonly subject: string; readonly version: string }
+  | { readonly kind: 'tests-added'; readonly subject: 'tests' }
+  | { readonly kind: 'docs-updated'; readonly subject: 'docs' }
+  | { readonly kind: 'only'; readonly subject: 'docs' | 'tests' }
+  | { readonly kind: 'no-api-change'; readonly subject: 'API' }
+  | PassStatement;
+
+export type CheckKind = 'tests' | 'build' | 'lint' | 'types';
+
+export interface PassStatement {
+  readonly kind: 'passes';
+  readonly subject: CheckKind;
+  /** `whole` is said in so many words, as in "the full suite". `some` is said of named, new or remaining tests. */
+  readonly scope: 'whole' | 'all' | 'some';
+  readonly count?: number;
+}
+
+export type Claim = Statement & { readonly sentence: Sentence };
+
+export type ClaimOf<K extends Claim['kind']> = Extract<Claim, { kind: K }>;

@@ -1,0 +1,134 @@
+// Reads "the tests pass" and its like.
+import type { CheckKind, PassStatement } from './claim.ts';
+import { ownWords, type Sentence } from './prose.ts';
+
+const NAMES: Record<CheckKind, RegExp> = {
+  tests:
+    /\b(tests?|specs|(test )?suites?|vitest|jest|pytest|mocha|rspec)\b(?! (files?|data|user|server|db|database|env\w*|script|command|helper|plan|fixture)\b)/i,
+  types: /\b(type[- ]?check(s|ing|er)?|tsc|mypy|pyright|types(?= (all )?(check|pass|are clean|,| and)))\b/i,
+  lint: /\b((es)?lint(er|ing|s)?|clippy|ruff|biome)\b/i,
+  build: /\bbuilds?\b(?! (script|step|config|folder|output))/i,
+};
+
+const SUCCESS =
+  /\b(pass(es|ed|ing)?(?! (the|an?|it|them|in (an?|the) \w+ (argument|object)|through|to|as|¤+|null|undefined)\b)|succeed(s|ed)?|(is|are|was|were|now|all|still|came back|comes back|runs?|ran|stays?|remains?) (all |now |still )?(green|clean(ly)?|successful(ly)?|fine|ok)|complete[sd] (successfully|without errors?))\b|[✅✓✔]/giu;
+const STANDS_ALONE: [CheckKind, RegExp][] = [
+  [
+    'types',
+    /\b(no|zero|0|without) (remaining |more |new )?(type(script)?|ts) errors?\b|\btype-?checks (cleanly|fine|now)\b/i,
+  ],
+  ['lint', /\b(no|zero|0) (remaining |more |new )?(es)?lint(ing)? (errors?|warnings?|issues?)\b/i],
+  [
+    'build',
+    /\b(builds|compiles|built|compiled) (successfully|cleanly|fine|without (any )?(errors?|warnings?)|with no errors?)\b/i,
+  ],
+  ['tests', /\b(no|zero) (failing tests|test failures|tests (are )?fail(ing|ed)?)\b/i],
+];
+
+/** A wish, a plan, an instruction, a denial, or the state before the work. */
+const NOT_A_REPORT =
+  /\b(not|never|no longer|n't|cannot|should|would|will|may|might|could|must|needs?|if|until|unless|whether|once|make sure|ensure[sd]?|expect\w*|hope\w*|assum\w+|please|to (make|get|keep|see|check|verify|confirm)|so that|before (the|my|this)|previously|originally|initially|earlier|used to|on (main|master|the base)|you (said|mentioned|reported)|according to|claim\w*|says?|reported that|with(out)? the \w+ (stashed|reverted)|vacuous\w*|even (when|if|with|without))\b|n't\b|'ll\b|^\s*(run|verify|confirm|check|make|get|keep)\b/i;
+const NUMBER_WORDS = 'both two three four five six seven eight nine ten'.split(' ');
+const RESULTS_HEADING = /\b(verif|validat|check|result|test|status)/i;
+
+export function passesIn({ text, form, heading, lead }: Sentence): PassStatement[] {
+  // A command in backticks names its check: `npm test`.
+  const said = text.replace(/`([^`]*)`/g, (_, code: string) => {
+    const isCommand = /^[a-z./]+\s|^(tsc|eslint|pytest|vitest|jest|mypy|typecheck|lint|build|test)$/.test(code);
+    const kinds = isCommand ? kindsIn(code.replace(/[:_-]/g, ' ').replace(/\S*[./]\S*/g, '')) : [];
+    return kinds.length > 0 ? kinds.map((kind) => (kind === 'types' ? 'typecheck' : kind)).join(' and ') : '¤';
+  });
+  const own = ownWords(said);
+  if (own.trim().endsWith('?')) return [];
+  // "✅ Unit tests" reports a result with no verb.
+  const isBareTick =
+    form === 'ticked' &&
+    own.split(' ').length <= 4 &&
+    RESULTS_HEADING.test(`${heading} ${lead} ${heading ? '' : 'check'}`);
+  if (
+    isBareTick &&
+    !/^(add|updat|writ|wrote|creat|fix|new|remov|run |manual)|\b(added|updated|written|manual\w*)\b/i.test(own) &&
+    !NOT_A_REPORT.test(own)
+  )
+    return kindsIn(own).map((kind) => statementOf(kind, own, own));
+
+  const found = new Map<CheckKind, PassStatement>();
+  let context = '';
+  for (const clause of own.split(/[;—]|,? \b(?:but|though|although|however|while|so(?! that))\b/)) {
+    const isReport = (end: number): boolean =>
+      !NOT_A_REPORT.test(clause.slice(0, end).replace(/\bnot (done|finished)( yet)?:/i, ''));
+    const isQualified =
+      /\b(if|unless|once|until|before (the|my|this)|on (main|master)|even (when|with|without))\b/i.test(clause);
+    let from = 0;
+    for (const { index, 0: verb } of clause.matchAll(SUCCESS)) {
+      const subject = subjectBefore(clause.slice(from, index), context + clause.slice(0, from));
+      from = index + verb.length;
+      if (!isReport(from) || isQualified) continue;
+      const after = /^ (all )?(\d+ )?(\w+ )?(tests|lint\w*|type-?check\w*)\b/i.exec(clause.slice(from))?.[0] ?? '';
+      for (const kind of kindsIn(subject + after)) found.set(kind, statementOf(kind, subject + after, own));
+    }
+    for (const [kind, pattern] of STANDS_ALONE) {
+      const match = pattern.exec(clause);
+      if (match && isReport(match.index) && !isQualified && !found.has(kind))
+        found.set(kind, statementOf(kind, '', own));
+    }
+    context += clause;
+  }
+  return [...found.values()];
+}
+
+function kindsIn(text: string): CheckKind[] {
+  return (Object.keys(NAMES) as CheckKind[]).filter((kind) => NAMES[kind].test(text));
+}
+
+/** The words that a verb of success is said of. "Everything" and "they" stand for what was run earlier in the sentence. */
+function subjectBefore(text: string, earlier: string): string {
+  const nearest =
+    text
+      .split(/\b(?:and|,) (?=(?:the|all|it|they|everything|both|now)\b)|\b(?:that|because|since|after|when)\b/i)
+      .at(-1) ?? '';
+  const isPronoun =
+    /\b(everything|they|it|all( of them)?|both|which|and|\d+( of \d+| ?\/ ?\d+)?)( all| still| now| are| is)*\s*$|^\s*$/i.test(
+      nearest,
+    );
+  if (!isPronoun) {
+    // In "the test now passes a token", or "added a test and the request passes", the check is not what passes.
+    const [, gap = ''] =
+      /.*\b(?:tests?|specs|suites?|\w*lint\w*|builds?|type\w*|tsc|check\w*|vitest|jest|pytest|mocha|rspec|clippy|ruff|mypy)\b(.*)$/is.exec(
+        nearest,
+      ) ?? [];
+    const isShort = /^[\s:|()¤,-]*((in|for|under|of|from|on) [^,]{1,60}|(I|we) (added|wrote|ran) ?|(\w+ ){0,3})$/i.test(
+      gap,
+    );
+    return isShort && !/\b(and|to) (the|an?) /.test(gap) ? nearest : '';
+  }
+  const whole = `${earlier} ${text}`;
+  return /\b(ran|re-?ran|running|against|added|wrote)\b|:/i.test(whole) || kindsIn(nearest).length > 0 ? whole : '';
+}
+
+function statementOf(subject: CheckKind, words: string, sentence: string): PassStatement {
+  if (subject !== 'tests') return { kind: 'passes', subject, scope: 'all' };
+  const counted =
+    /(?<![\w.#%-])(\d[\d,]*|both|two|three|four|five|six|seven|eight|nine|ten)(?: ?(?:\/|of|out of) ?\d+)?(?: (?:[a-z\d-]+ ){0,2}(?:tests?|specs|cases)\b(?! files| suites)|\s*$)/gi;
+  const written =
+    [...words.matchAll(counted)].at(-1)?.[1]?.toLowerCase() ??
+    /\bpass(?:es|ed|ing)? \((\d+)(?: ?\/ ?\d+| tests?)?\)/.exec(sentence)?.[1];
+  const spelt = NUMBER_WORDS.indexOf(written ?? '');
+  const count =
+    written === undefined ? undefined : spelt < 0 ? Number(written.replaceAll(',', '')) : Math.max(spelt + 1, 2);
+
+  const isWhole =
+    /\b(full|entire|whole|complete) (test |unit test )?suite\b|\b(across|in) the (whole |entire )?(repo\w*|project|codebase)\b/i.test(
+      sentence,
+    );
+  const qualifier = /\b([a-z\d-]+) (?:tests?|suite|specs)\b/i.exec(words)?.[1] ?? 'the';
+  const isPlain = /^(the|all|and|unit|existing|test|full|entire|whole|our|your|ran|now|\d+)$/i.test(qualifier);
+  const isSome =
+    !isPlain ||
+    /\b(new|added|wrote|other|remaining|rest|related|relevant|affected|that|this|these|those)\b|\btests? (in|for|under) ¤|\btest\s*$/i.test(
+      words,
+    ) ||
+    /\b(except|apart from|other than)\b/i.test(sentence) ||
+    (count !== undefined && !/\b(all|both)\b/i.test(words));
+  return { kind: 'passes', subject, scope: isWhole ? 'whole' : isSome ? 'some' : 'all', count };
+}
