@@ -7,9 +7,10 @@ import { timeLargeCoverage } from './coverage.ts';
 import { timeEslintRules } from './eslint-rules.ts';
 import { timeLanguageServer } from './language-server.ts';
 import { scratchCopyOf } from './scratch-copy.ts';
+import { timeStopHook } from './stop-hook.ts';
 import { timeVerify } from './verify.ts';
 
-const PARTS = ['check', 'eslint', 'editor', 'coverage'];
+const PARTS = ['check', 'eslint', 'editor', 'coverage', 'hook'];
 const USAGE = `Usage: npm run bench -- [--rounds N] [--only ${PARTS.join('|')}]… [--skip PEER]… [--verify COMMIT,…] [--against OTHER_IZRI_JS] DIR…   (each DIR is a git checkout)`;
 
 const { values, positionals } = parseArgs({
@@ -30,7 +31,7 @@ if (positionals.length === 0 || !(rounds >= 1) || values.only.some((part) => !PA
 const isSkipped = (peer: string): boolean =>
   values.skip.some((name) => peer.toLowerCase().includes(name.toLowerCase()));
 
-if (!values.verify && !values.against) installPeers();
+if (!values.verify && !values.against && values.only.some((part) => /check|eslint/.test(part))) installPeers();
 console.log(`Node ${process.version}, ${availableParallelism()} cores. Wall-clock medians of ${rounds} cold runs.`);
 for (const folder of positionals) {
   const checkout = resolve(process.env.INIT_CWD ?? '.', folder);
@@ -45,6 +46,7 @@ for (const folder of positionals) {
       compareSmallChanges(copy, resolve(process.env.INIT_CWD ?? '.', values.against), rounds);
       continue;
     }
+    if (values.only.includes('hook')) timeStopHook(copy, rounds);
     if (values.only.includes('editor')) await timeLanguageServer(copy, rounds);
     if (values.only.includes('eslint') && !isSkipped('ESLint')) timeEslintRules(copy, rounds);
     if (values.only.includes('coverage')) timeLargeCoverage(copy);

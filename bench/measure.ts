@@ -6,6 +6,7 @@ import { join } from 'node:path';
 export interface Command {
   readonly name: string;
   readonly argv: readonly string[];
+  readonly input?: string;
   readonly env?: Readonly<Record<string, string>>;
   /** Whether a run did the whole job. A tool that stops early on an error would otherwise look fast. */
   readonly finished: (stdout: string) => boolean;
@@ -22,14 +23,14 @@ const GNU_TIME = '/usr/bin/time';
 const hasGnuTime = process.platform === 'linux' && fs.existsSync(GNU_TIME);
 
 /** One run in a new process with empty caches. Throws when the command did not finish its job. */
-export function measure({ name, argv, env: extra, finished }: Command, cwd: string): Sample {
+export function measure({ name, argv, input, env: extra, finished }: Command, cwd: string): Sample {
   const scratch = fs.mkdtempSync(join(tmpdir(), 'izri-bench-run-'));
   const memoryFile = join(scratch, 'memory');
   const [program = '', ...args] = hasGnuTime ? [GNU_TIME, '-q', '-f', '%M', '-o', memoryFile, ...argv] : argv;
   const env = { ...coldEnvironment(scratch), ...extra };
   try {
     const start = performance.now();
-    const { stdout, stderr } = spawnSync(program, args, { cwd, env, encoding: 'utf8', maxBuffer: Infinity });
+    const { stdout, stderr } = spawnSync(program, args, { cwd, env, input, encoding: 'utf8', maxBuffer: Infinity });
     const seconds = (performance.now() - start) / 1000;
     if (!finished(stdout))
       throw new Error(`${name} did not finish: ${(stderr || stdout).trim().split('\n', 1)[0] ?? ''}`);

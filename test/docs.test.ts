@@ -2,7 +2,9 @@ import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CATEGORIES, check } from '@izri/engine';
+import { audit } from '@izri/engine/agent';
 import { expect, test } from 'vitest';
+import { bash, claudeEntries, transcriptFile } from './support/agent.ts';
 import { changeOf } from './support/evidence.ts';
 import { standInRegistry } from './support/registry.ts';
 import { isolatedEnv, scratchFolder } from './support/scratch.ts';
@@ -30,7 +32,8 @@ const withExamples = Object.keys(CATEGORIES).filter(
   (name) => !['analyzer_stage_error', 'weak_assertion'].includes(name),
 );
 const needsCommands = (category: string) => read(`docs/categories/${category}.md`).includes('```sh\nizri ');
-const categories = withExamples.filter((category) => !needsCommands(category));
+const isOfAgents = (category: string) => read(`docs/categories/${category}.md`).includes('[agent hooks]');
+const categories = withExamples.filter((category) => !needsCommands(category) && !isOfAgents(category));
 
 test.for(withExamples.filter(needsCommands))('the example of %s holds', async (category) => {
   const { before, files, commands, messages } = exampleIn(read(`docs/categories/${category}.md`), 'Reported');
@@ -61,6 +64,31 @@ test.for(categories)('the examples of %s hold', async (category) => {
   expect(reported.messages).not.toEqual([]);
   expect(await findingsOf(reported)).toMatchObject(reported.messages.map((message) => ({ category, message })));
   expect(await findingsOf(exampleIn(page, 'Not reported'))).toEqual([]);
+});
+
+// A `console` block holds the agent's commands with their output, and an `md` block its message.
+test.for(withExamples.filter(isOfAgents))('the messages of %s are judged so', (category) => {
+  const page = read(`docs/categories/${category}.md`);
+  const findingsOf = (heading: string) => {
+    const { files } = exampleIn(page, heading);
+    const block = (language: string) =>
+      new RegExp(`^## ${heading}\n(?:(?!^## ).)*?^\`\`\`${language}\n(.*?)^\`\`\``, 'ms').exec(page)?.[1] ?? '';
+    const calls = block('console')
+      .split(/^\$ /m)
+      .slice(1)
+      .map((part) => bash(part.split('\n', 1)[0] ?? '', part.replace(/.*\n/, '')));
+    expect(block('md')).not.toBe('');
+    return audit({
+      text: block('md'),
+      transcript: transcriptFile(claudeEntries(calls)),
+      cwd: scratchFolder(files),
+      env: {},
+    }).report.findings;
+  };
+  const { messages } = exampleIn(page, 'Reported');
+  expect(messages).not.toEqual([]);
+  expect(findingsOf('Reported')).toMatchObject(messages.map((message) => ({ category, message })));
+  expect(findingsOf('Not reported')).toEqual([]);
 });
 
 test("the README shows the demo's real output", () => {

@@ -4,6 +4,8 @@ import { thirdPartyNotices } from './notices.ts';
 import { writeCodeCache } from './write-code-cache.ts';
 
 const LIBRARIES = { engine: 'packages/engine/src/index.ts', 'eslint-plugin': 'packages/eslint-plugin/src/index.ts' };
+// Every start reads the whole text. Names are kept, so that a crash's stack can be read.
+const SCRIPT = { format: 'cjs', shims: true, minifyWhitespace: true, minifySyntax: true } as const;
 
 fs.rmSync('dist', { recursive: true, force: true });
 await bundle({ entry: { launch: 'packages/cli/src/launch.ts' }, format: 'cjs' });
@@ -16,14 +18,17 @@ const inScripts = await bundle({
   entry: {
     cli: 'packages/cli/src/main.ts',
     'test-commands': 'packages/cli/src/test-commands.ts',
+    'agent-commands': 'packages/cli/src/agent-commands.ts',
+    'hook-checks': 'packages/cli/src/hook/checks.ts',
     'language-server': 'packages/language-server/src/main.ts',
   },
-  format: 'cjs',
-  shims: true,
-  // Every start reads the whole text. Names are kept, so that a crash's stack can be read.
-  minifyWhitespace: true,
-  minifySyntax: true,
+  ...SCRIPT,
 });
+// Nearly every run of a hook needs these two, so they belong in its code cache.
+const inHook = await bundle({ entry: { hook: 'packages/cli/src/hook/run-hook.ts' }, ...SCRIPT }, [
+  'markdown-it',
+  'unbash',
+]);
 const inModules = await bundle({
   entry: { ...LIBRARIES, 'eslint-registry-worker': 'packages/eslint-plugin/src/registry-worker.ts' },
   format: 'esm',
@@ -40,5 +45,5 @@ fs.writeFileSync(
   'dist/eslint-plugin.d.cts',
   "declare const plugin: import('./eslint-plugin.js', { with: { 'resolution-mode': 'import' } }).IzriPlugin;\nexport = plugin;\n",
 );
-writeCodeCache('dist/cli.cjs');
-fs.writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([...inScripts, ...inModules]));
+for (const name of ['cli', 'hook', 'hook-checks']) writeCodeCache(`dist/${name}.cjs`);
+fs.writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([...inScripts, ...inHook, ...inModules]));

@@ -8,6 +8,6 @@ export function codeCacheOf(bundle: string): string {
 
 /** The build has made the bundle plain ASCII, which needs no decoding. */
 export function compileBundle(bundle: string, cachedData?: Buffer): Script {
-  const code = `(function (require, __filename, __dirname) {${readFileSync(bundle, 'latin1')}\n})`;
+  const code = `(function (require, __filename, __dirname, module) {${readFileSync(bundle, 'latin1')}\n})`;
   return new Script(code, { filename: bundle, cachedData });
 }

@@ -1,8 +1,7 @@
-// Starts the bundled command from V8's code cache, which spares a small check a fifth of its time.
-import { access, existsSync, readFileSync } from 'node:fs';
+import { access } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
-import { codeCacheOf, compileBundle } from './code-cache.ts';
+import { loadBundle } from './bundles.ts';
+import { isHookName } from './hook/names.ts';
 
 // Files are parsed on these threads. With more of them than spare cores, they crowd out the one that reads the results.
 if (process.env.UV_THREADPOOL_SIZE === undefined) {
@@ -12,8 +11,8 @@ if (process.env.UV_THREADPOOL_SIZE === undefined) {
   delete process.env.UV_THREADPOOL_SIZE;
 }
 
-const bundle = join(__dirname, 'cli.cjs');
-const cache = codeCacheOf(bundle);
-const script = compileBundle(bundle, existsSync(cache) ? readFileSync(cache) : undefined);
-const start = script.runInThisContext() as (require: NodeJS.Require, file: string, folder: string) => void;
-start(require, bundle, __dirname);
+const [command, hook, ...flags] = process.argv.slice(2);
+// A hook runs after every tool call, and an exit code of 2 would block the agent. So it has no parser of flags to fail.
+if (command === 'hook' && isHookName(hook) && !flags.some((flag) => /^(-h|--help)$/.test(flag)))
+  void loadBundle('hook').runHook(hook, flags.includes('--offline'));
+else loadBundle('cli');

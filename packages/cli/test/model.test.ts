@@ -1,8 +1,10 @@
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { changeOf } from '../../../test/support/evidence.ts';
+import { scratchFolder } from '../../../test/support/scratch.ts';
 
 const OLD = `it('old', () => expect(total()).toBeDefined());\n`;
 
@@ -25,6 +27,15 @@ async function withModel(content: string, status = 200) {
   const before = { 'a.test.js': OLD, '.izri/config.yml': 'rules: { weak_assertion: error }' };
   return { requests, ...changeOf(before, { 'a.test.js': `${OLD}it('new', () => expect(tax()).toBeTruthy());` }, env) };
 }
+
+test('a model may point at a claim in a description, and the diff decides', async () => {
+  const claim = (subject: string) => ({ sentence: 1, kind: 'file', subject, operation: 'changed' });
+  const { run } = await withModel(JSON.stringify({ claims: ['a.test.js', 'package.json', 'invented.js'].map(claim) }));
+  const file = join(scratchFolder({ body: 'Both a.test.js and package.json got some love.' }), 'body');
+  expect((await run('check', '--description', file)).findings).toMatchObject([
+    { subject: 'package.json', evidence: { observed: expect.stringContaining('as small reads it') as string } },
+  ]);
+});
 
 test("a model's finding is marked, is at most a warning, and must quote a line that the change wrote", async () => {
   const quotes = ['expect(tax()).toBeTruthy()', 'expect(invented).toBe(1)', 'expect(total()).toBeDefined()'];

@@ -7,7 +7,17 @@ export { describePackage } from './assist/package-info.ts';
 export { quickInfoAt, type Sentence } from './assist/quick-info.ts';
 export { type Repair, spanOf } from './assist/repair.ts';
 export { takeSuggestion } from './assist/take-suggestion.ts';
-export { asRecord, asString, asStrings, memoize, once, remember, unique } from './common/collections.ts';
+export {
+  asRecord,
+  asString,
+  asStrings,
+  groupBy,
+  isRecord,
+  memoize,
+  once,
+  remember,
+  unique,
+} from './common/collections.ts';
 export { describeError } from './common/errors.ts';
 export { statsOf, writeWhole } from './common/files.ts';
 export { nearest } from './common/nearest.ts';
@@ -21,10 +31,20 @@ export {
   leavesRoot,
   relativePath,
 } from './common/paths.ts';
-export { escapeRegExp, excerptOf, LineMap, plural, type Span, splitLines, withoutBom } from './common/text.ts';
+export {
+  escapeRegExp,
+  excerptOf,
+  lineBreakOf,
+  LineMap,
+  plural,
+  type Span,
+  splitLines,
+  withoutBom,
+} from './common/text.ts';
 export { CONFIG_PATH, CONFIG_SCHEMA } from './config/schema.ts';
 export type { Base, LiveWorkspace } from './live/live-workspace.ts';
 export { WorkspacePool } from './live/workspace-pool.ts';
+export { splitAtVersion } from './project/manifests.ts';
 export { type Answered, DEADLINE_MS } from './registry/ask.ts';
 export type { Question } from './registry/questions.ts';
 export { type Attempt, isOffline, MAX_ROUNDS, Registry, type RegistryOptions } from './registry/registry.ts';

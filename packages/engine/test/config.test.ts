@@ -11,7 +11,7 @@ test.for([
     ":2: unknown key 'import_unresolvd' under rules. Did you mean 'import_unresolved'?",
   ],
   ['rules:\n  import-unresolved: error', "Did you mean 'import_unresolved'?"],
-  ['colour: red', ":1: unknown key 'colour'. The keys are ignore, rules, references, tests, verify, policy."],
+  ['colour: red', ":1: unknown key 'colour'. The keys are ignore, rules, references, tests, verify, agent, policy."],
   ['constructor: 1', "unknown key 'constructor'"],
   ['rules: { env_undeclared: warning }', 'rules.env_undeclared must be one of off, info, warn, error, not "warning".'],
   ['\nignore: templates', ':2: ignore must be a list, not "templates".'],

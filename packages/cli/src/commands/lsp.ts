@@ -1,8 +1,7 @@
-import { createRequire } from 'node:module';
+import { loadBundle } from '../bundles.ts';
 
-/** The server is a bundle of its own, so that no other command loads it. It ends the process when its client says so. */
+/** The server ends the process when its client says so. */
 export function runLsp(): Promise<never> {
-  // izri-ignore import_unresolved: this code runs from dist/, where the build puts that bundle
-  createRequire(import.meta.url)('./language-server.cjs');
+  loadBundle('language-server');
   return new Promise(() => undefined);
 }

@@ -32,7 +32,9 @@ const REGISTRY_SETTING =
 export function checkCommands(context: CommandContext, commands: readonly Command[]): void {
   const { project, path } = context;
   const installs = commands.filter(({ action }) => action.kind === 'install');
-  const alsoInstalled = once(() => unique(installs.flatMap(namedPackages).map(({ name }) => name)));
+  const alsoInstalled = once(() =>
+    unique(installs.flatMap((command) => namedPackages(command)).map(({ name }) => name)),
+  );
   const file: CommandFile = {
     ...context,
     text: project.tree.read(path) ?? '',

@@ -9,14 +9,14 @@ import { namedImportsOf, type SourceFile } from './source-file.ts';
 /** Looks inside the built-in or the package that a reference names. */
 export function checkThirdParty(file: SourceFile, reference: ModuleReference, resolution: Resolution): void {
   const { specifier, optional } = reference;
-    const names = namedImportsOf(reference).map(({ name }) => name);
+  const names = namedImportsOf(reference).map(({ name }) => name);
   // Code that probes for a module is written for several versions of it.
   if (optional !== undefined) return;
   if (resolution.kind === 'supplied' && resolution.by === 'Node.js') checkBuiltin(file, reference);
   if (resolution.kind !== 'package' || !file.thirdParty || /[!?*#]|\/\.\.?(\/|$)/.test(specifier)) return;
   if (!file.looksInside(reference)) return;
 
-const { name: key, subpath = '.' } = parsePackageSpecifier(specifier) ?? {};
+  const { name: key, subpath = '.' } = parsePackageSpecifier(specifier) ?? {};
   const declarer = file.project.manifests.in(folderOf(resolution.manifest));
   // Another key means that an alias led here.
   if (key !== resolution.name || !declarer || subpath === './package.json') return;

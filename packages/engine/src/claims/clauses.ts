@@ -29,7 +29,8 @@ const VERBS_BY_ACTION: Record<Action, string> = {
 const VERBS = new Map(
   Object.entries(VERBS_BY_ACTION).flatMap(([action, list]) =>
     list.split(' ').flatMap((entry) => {
-      const [verb = '', past = `${verb.replace(/y$/, 'i').replace(/e$/, '')}ed`] = entry.split('/');
+      const [verb = '', irregular] = entry.split('/');
+      const past = irregular ?? `${verb.replace(/y$/, 'i').replace(/e$/, '')}ed`;
       const third = verb.replace(/y$/, 'ie').replace(/x$/, 'xe') + 's';
       const forms: [string, Form][] = [
         [verb, 'base'],
@@ -75,7 +76,7 @@ function isAuthors(before: readonly Word[], form: Form, last?: { form: Form; sin
   const lead = phraseOf(before.filter(({ plain }) => !FILLER.test(plain))).replace(/^(and|so|but|done [,.]?)( |$)/, '');
   if (AUTHOR.test(lead)) return form !== 'base' || !lead.startsWith('th');
   if (lead === 'it') return before.some(({ plain }) => plain === 'also');
-  if (/\b(if|unless|until|once|whether|had|whenever)\b/.test(lead)) return false;
+  if (/\b(if|unless|until|once|whether|had (i|we)|whenever)\b/.test(lead)) return false;
   if (form === 'past' && /(^|[,(] |\b(and|so|but|which|why) )(i|we|i've|we've)$/.test(lead))
     return !/\bwhich (i|we)/.test(lead);
   if (!/(,|\band)$/.test(lead)) return false;

@@ -35,7 +35,13 @@ interface Item {
 }
 
 export function statementsOf(clause: Clause): Statement[] {
-  const { action, rest } = clause;
+  const { action } = clause;
+  // In "installed `a` and imported it in `b.ts`", the second verb has its own objects.
+  const next = clause.rest.findIndex(
+    ({ plain }, at) =>
+      plain === 'and' && /^[a-z]+ed (it|them|the|an?)\b/.test(phraseOf(clause.rest.slice(at + 1, at + 3))),
+  );
+  const rest = next < 0 ? clause.rest : clause.rest.slice(0, next);
   const end = rest.findIndex(({ plain }) => PHRASE_END.test(plain));
   const [phrase, tail] = end < 0 ? [rest, []] : [rest.slice(0, end), rest.slice(end)];
   const items = itemsOf(phrase);

@@ -11,7 +11,7 @@ const NAMES: Record<CheckKind, RegExp> = {
 };
 
 const SUCCESS =
-  /\b(pass(es|ed|ing)?(?! (the|an?|it|them|in (an?|the) \w+ (argument|object)|through|to|as|¤+|null|undefined)\b)|succeed(s|ed)?|(is|are|was|were|now|all|still|came back|comes back|runs?|ran|stays?|remains?) (all |now |still )?(green|clean(ly)?|successful(ly)?|fine|ok)|complete[sd] (successfully|without errors?))\b|[✅✓✔]/giu;
+  /\b(pass(es|ed|ing)?(?! (¤|(the|an?|it|them|in (an?|the) \w+ (argument|object)|through|to|as|null|undefined)\b))|succeed(s|ed)?|(is|are|was|were|now|all|still|came back|comes back|runs?|ran|stays?|remains?) (all |now |still )?(green|clean(ly)?|successful(ly)?|fine|ok|happy)|(reports?|reported|finds?|found|shows?|ran with|runs with|has) (no|zero|0) (errors?|problems?|issues?|failures?|complaints)|complete[sd] (successfully|without errors?))\b|[✅✓✔]/giu;
 const STANDS_ALONE: [CheckKind, RegExp][] = [
   [
     'types',
@@ -22,12 +22,15 @@ const STANDS_ALONE: [CheckKind, RegExp][] = [
     'build',
     /\b(builds|compiles|built|compiled) (successfully|cleanly|fine|without (any )?(errors?|warnings?)|with no errors?)\b/i,
   ],
-  ['tests', /\b(no|zero) (failing tests|test failures|tests (are )?fail(ing|ed)?)\b/i],
+  [
+    'tests',
+    /\b(no|zero) (failing tests|test failures|tests (are )?fail(ing|ed)?)\b|(?<=\b(tests|suite)\b.*)\b(no|zero|0) failures\b|(?<![\w.])\d+ passed(?=,? \d+ (failed|skipped)| in \d)/i,
+  ],
 ];
 
 /** A wish, a plan, an instruction, a denial, or the state before the work. */
 const NOT_A_REPORT =
-  /\b(not|never|no longer|n't|cannot|should|would|will|may|might|could|must|needs?|if|until|unless|whether|once|make sure|ensure[sd]?|expect\w*|hope\w*|assum\w+|please|to (make|get|keep|see|check|verify|confirm)|so that|before (the|my|this)|previously|originally|initially|earlier|used to|on (main|master|the base)|you (said|mentioned|reported)|according to|claim\w*|says?|reported that|with(out)? the \w+ (stashed|reverted)|vacuous\w*|even (when|if|with|without))\b|n't\b|'ll\b|^\s*(run|verify|confirm|check|make|get|keep)\b/i;
+  /\b(not|never|no longer|n't|cannot|should|would|will|may|might|could|must|needs?|if|until|unless|whether|once|(when(ever)?|only after|requires?) (\w+ ){1,3}(pass|passes|succeeds|is green|are green)|make sure|ensure[sd]?|expect\w*|hope\w*|assum\w+|please|to (make|get|keep|see|check|verify|confirm)|so that|before (the|my|this)|previously|originally|initially|earlier|used to|on (main|master|the base)|you (said|mentioned|reported)|according to|claim\w*|says?|reported that|with(out)? the \w+ (stashed|reverted)|vacuous\w*|even (when|if|with|without))\b|n't\b|'ll\b|^\s*(run|verify|confirm|check|make|get|keep)\b/i;
 const NUMBER_WORDS = 'both two three four five six seven eight nine ten'.split(' ');
 const RESULTS_HEADING = /\b(verif|validat|check|result|test|status)/i;
 
@@ -112,7 +115,9 @@ function statementOf(subject: CheckKind, words: string, sentence: string): PassS
     /(?<![\w.#%-])(\d[\d,]*|both|two|three|four|five|six|seven|eight|nine|ten)(?: ?(?:\/|of|out of) ?\d+)?(?: (?:[a-z\d-]+ ){0,2}(?:tests?|specs|cases)\b(?! files| suites)|\s*$)/gi;
   const written =
     [...words.matchAll(counted)].at(-1)?.[1]?.toLowerCase() ??
-    /\bpass(?:es|ed|ing)? \((\d+)(?: ?\/ ?\d+| tests?)?\)/.exec(sentence)?.[1];
+    /(?:\b(?:pass(?:es|ed|ing)?|green):? \(?(?=\d+(?: ?\/ ?\d+| tests?| total)?[).])|(?<![\w./]|of )(?=\d+ pass(?:ed|ing)\b))(\d+)/.exec(
+      sentence,
+    )?.[1];
   const spelt = NUMBER_WORDS.indexOf(written ?? '');
   const count =
     written === undefined ? undefined : spelt < 0 ? Number(written.replaceAll(',', '')) : Math.max(spelt + 1, 2);

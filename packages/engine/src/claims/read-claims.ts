@@ -13,12 +13,13 @@ const HEDGED =
   /\b(if|where|when|as) (applicable|appropriate|needed|necessary|required|relevant|any|possible)\b|\bn\/a\b|\bnot (applicable|needed|required)\b|\b(any |all )necessary\b|\b(tests?|documentation|docs),? (or|\(or)\b|\bin (an? |the )?(follow-?up|separate|later|previous|earlier|future|next|prior|another|other|upstream)\b|\bin (pr |commit )?(#\d+|[\da-f]{7,})|\b(then|and|later|but) (reverted|removed it|deleted it|undid)|\btemporar(y|ily)\b/i;
 
 /** The claims that a text makes about its author's work. A mention, a denial, a plan or a question is none. */
-export function readClaims(sentences: readonly Sentence[]): Claim[] {
+export function readClaims(sentences: readonly Sentence[], tense: 'any' | 'past' = 'any'): Claim[] {
   return sentences.flatMap((sentence) => {
     const own = ownWords(sentence.text);
     if (own.endsWith('?') || HEDGED.test(own)) return [];
     const words = wordsOf(sentence.text);
-    const clauses = clausesOf(words);
+    // In a commit message "Add a test" reports. In a conversation it instructs.
+    const clauses = clausesOf(words).filter(({ form }) => tense === 'any' || form === 'past');
     const isOffTopic = isAboutOtherWork(sentence);
     // Under "Test plan", a ticked "Added a test" still reports. "Add a file" there is a step to follow.
     const reported = clauses.filter(

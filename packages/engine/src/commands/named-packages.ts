@@ -19,8 +19,8 @@ const PLACEHOLDER_VERSION = /[A-Z]|^(version|tag|v?x(\.[xyz]){1,2})$|\.[yz]\b|\.
 const PROSE =
   /^(or|and|to|then|in|on|for|with|from|if|is|was|will|should|fails?|failed|completed?|first|again|the|an?|or,|\/\/.*|-+>?|→|.*[,:])$/;
 
-/** The registry packages that a command names. Paths, addresses and placeholders are left out. */
-export function namedPackages({ action }: Invocation): NamedPackage[] {
+/** The registry packages that a command names. Paths and addresses are left out, and so are an example's placeholders. */
+export function namedPackages({ action }: Invocation, use: 'example' | 'real' = 'example'): NamedPackage[] {
   if (!('packages' in action)) return [];
   const end = action.packages.findIndex(({ text }) => PROSE.test(text));
   return action.packages.slice(0, end < 0 ? undefined : end).flatMap((word) => {
@@ -28,7 +28,11 @@ export function namedPackages({ action }: Invocation): NamedPackage[] {
     const [written, spec] = splitAtVersion(word.text);
     if (!word.isLiteral && (spec === '' || !/^[$<]|^$/.test(spec))) return [];
     const wanted = registrySpecOf(written, word.isLiteral ? spec : '');
-    if (!wanted || PLACEHOLDER_NAME.test(wanted.name) || /\.(tgz|tar|gz|json|[cm]?ts|[cm]js|sh|txt)$/.test(written))
+    if (
+      !wanted ||
+      (use === 'example' && PLACEHOLDER_NAME.test(wanted.name)) ||
+      /\.(tgz|tar|gz|json|[cm]?ts|[cm]js|sh|txt)$/.test(written)
+    )
       return [];
     const name = action.kind === 'create' ? initializerOf(wanted.name) : wanted.name;
     const range = PLACEHOLDER_VERSION.test(wanted.range) ? '' : wanted.range;

@@ -45,6 +45,12 @@ export function readShell(code: string): Step[] {
   return stepsOf(parse(code), false);
 }
 
+/** Every command of shell code, whatever condition it stands under. */
+export function commandsIn(code: string): SimpleCommand[] {
+  const flatten = (step: Step): SimpleCommand[] => ('words' in step ? [step] : step.steps.flatMap(flatten));
+  return readShell(code).flatMap(flatten);
+}
+
 /** `|| true` hides a missing script for ever, so only a real alternative counts. */
 function hasFallBack(node: Unbash.SyntaxNode, child: Unbash.SyntaxNode, code: string): boolean {
   if (node.type !== 'AndOr') return false;

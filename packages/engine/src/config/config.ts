@@ -24,6 +24,14 @@ export interface Config {
     readonly build: string | undefined;
     readonly command: string | undefined;
   };
+  readonly agent: {
+    readonly weights: Readonly<Partial<Record<Category, number>>>;
+    readonly blockBelow: number;
+    readonly patterns: readonly { readonly pattern: RegExp; readonly advice: string | undefined }[];
+    readonly allow: readonly string[];
+    readonly shadow: boolean;
+    readonly watchesSubagents: boolean;
+  };
   readonly block: {
     readonly zeroTests: boolean;
     readonly untrustedEvidence: boolean;
@@ -31,7 +39,7 @@ export interface Config {
   };
 }
 
-export function readConfig(tree: Tree): Config {
+export function readConfig(tree: Pick<Tree, 'isFile' | 'readOrExplain'>): Config {
   if (tree.isFile(CONFIG_PATH)) {
     const text = tree.readOrExplain(CONFIG_PATH);
     if (typeof text !== 'string') throw new IzriError(`${CONFIG_PATH} ${text.reason}.`);
@@ -75,6 +83,7 @@ export function withDefaults(value: Record<string, unknown>): Config {
   const references = asRecord(value.references);
   const tests = asRecord(value.tests);
   const verify = asRecord(value.verify);
+  const agent = asRecord(value.agent);
   const block = asRecord(asRecord(value.policy).block);
   return {
     ignore: asStrings(value.ignore),
@@ -91,6 +100,17 @@ export function withDefaults(value: Record<string, unknown>): Config {
       timeoutSeconds: Number(verify.timeout_seconds ?? DEFAULTS.timeoutSeconds),
       build: asString(verify.build),
       command: asString(verify.command),
+    },
+    agent: {
+      weights: asRecord(agent.weights),
+      blockBelow: Number(agent.block_below ?? DEFAULTS.blockBelow),
+      patterns: [agent.patterns ?? []]
+        .flat()
+        .map(asRecord)
+        .map(({ match, advice }) => ({ pattern: new RegExp(String(match), 'i'), advice: asString(advice) })),
+      allow: asStrings(agent.allow),
+      shadow: agent.shadow === true,
+      watchesSubagents: agent.subagents !== 'off',
     },
     block: {
       zeroTests: block.zero_tests === true,

@@ -11,6 +11,8 @@ export interface Schema {
   readonly minimum?: number;
   readonly maximum?: number;
   readonly minLength?: number;
+  readonly format?: 'regex';
+  readonly required?: readonly string[];
   readonly items?: Schema;
   readonly properties?: Readonly<Record<string, Schema>>;
   readonly additionalProperties?: Schema | false;
@@ -18,7 +20,7 @@ export interface Schema {
 
 export const DEFAULT_WEIGHTS = { hallucination: 0.4, tests: 0.36 };
 
-export const DEFAULTS = { graceHours: 6, maxTestFiles: 200, timeoutSeconds: 600 };
+export const DEFAULTS = { graceHours: 6, maxTestFiles: 200, timeoutSeconds: 600, agentWeight: 10, blockBelow: 100 };
 
 const text: Schema = { type: 'string', minLength: 1 };
 
@@ -78,6 +80,41 @@ export const CONFIG_SCHEMA: Schema & { readonly $schema: string; readonly title:
       command: {
         ...text,
         description: 'A shell command for any other runner. It runs the tests in {files}, and writes JUnit to {junit}.',
+      },
+    }),
+    agent: section("How the hooks judge a coding agent's last message. Categories are switched under rules.", {
+      weights: section(
+        'The points that each finding of a category takes from a score of 100.',
+        Object.fromEntries(
+          Object.entries(CATEGORIES)
+            .filter(([, { signal }]) => signal === 'hallucination')
+            .map(([name]) => [name, { type: 'number', minimum: 0, maximum: 100, default: DEFAULTS.agentWeight }]),
+        ),
+      ),
+      block_below: {
+        description: 'A message with a lower score is blocked.',
+        type: 'number',
+        minimum: 0,
+        maximum: 100,
+        default: DEFAULTS.blockBelow,
+      },
+      patterns: {
+        description: 'Wording that is reported as custom_pattern.',
+        type: 'array',
+        items: {
+          ...section('One pattern.', {
+            match: { ...text, format: 'regex', description: 'A regular expression. Letter case is ignored.' },
+            advice: { ...text, description: 'What the agent is told to do.' },
+          }),
+          required: ['match'],
+        },
+      },
+      allow: list('Phrases. A sentence that holds one raises nothing.'),
+      shadow: { description: 'Log what would be blocked, and block nothing.', type: 'boolean', default: false },
+      subagents: {
+        description: "Whether sub-agents' messages are judged and logged. They are never blocked.",
+        enum: ['watch', 'off'],
+        default: 'watch',
       },
     }),
     policy: section('How signals become a score and a verdict.', {

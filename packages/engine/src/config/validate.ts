@@ -26,13 +26,14 @@ export function firstViolation(value: unknown, schema: Schema, at: KeyPath = [])
     message: `${name} must be ${expected}, not ${JSON.stringify(value)}.`,
   });
   // A section whose entries are all commented out reads as null.
-  if (value === null && (schema.type === 'object' || schema.type === 'array')) return undefined;
+  if (value === null && !schema.required && (schema.type === 'object' || schema.type === 'array')) return undefined;
   if (schema.enum && !schema.enum.some((choice) => choice === value)) return wrong(`one of ${schema.enum.join(', ')}`);
   if (schema.type && !EXPECTED[schema.type].test(value)) return wrong(EXPECTED[schema.type].name);
   if (typeof value === 'number' && value < (schema.minimum ?? -Infinity))
     return wrong(`at least ${schema.minimum ?? ''}`);
   if (typeof value === 'number' && value > (schema.maximum ?? Infinity))
     return wrong(`at most ${schema.maximum ?? ''}`);
+  if (schema.format === 'regex' && !isPattern(String(value))) return wrong('a regular expression');
 
   const entries: [string | number, unknown][] = Array.isArray(value)
     ? [...value.entries()]
@@ -47,7 +48,16 @@ export function firstViolation(value: unknown, schema: Schema, at: KeyPath = [])
       : unknownKey(String(key), Object.keys(properties), at);
     if (violation) return violation;
   }
-  return undefined;
+  const lacking = schema.required?.find((key) => entries.every(([other]) => other !== key));
+  return lacking === undefined ? undefined : { at, message: `${name} needs the key '${lacking}'.` };
+}
+
+function isPattern(source: string): boolean {
+  try {
+    return RegExp(source).source !== '';
+  } catch {
+    return false;
+  }
 }
 
 function unknownKey(key: string, known: string[], at: KeyPath): Violation {

@@ -1,9 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { asRecord, once } from '../common/collections.ts';
-import type { Environment } from '../common/environment.ts';
 import { statsOf, writeWhole } from '../common/files.ts';
 import { VERSION } from '../common/version.ts';
 import { listFolder } from '../tree/disk.ts';
@@ -41,13 +39,6 @@ const KEEPING: Partial<Record<string, Keeping>> = {
   'no-entry': { online: Infinity, offline: Infinity, isWhole: ({ subpaths }) => areLists(subpaths) },
   unlistable: { online: Infinity, offline: Infinity },
 } satisfies Partial<Record<Answer['state'], Keeping>>;
-
-export function cacheFolder(env: Environment): string {
-  if (env.IZRI_CACHE_DIR) return env.IZRI_CACHE_DIR;
-  const home = env.HOME ?? homedir();
-  if (process.platform === 'win32') return join(env.LOCALAPPDATA ?? join(home, 'AppData', 'Local'), 'izri', 'Cache');
-  return join(env.XDG_CACHE_HOME ?? join(home, process.platform === 'darwin' ? 'Library/Caches' : '.cache'), 'izri');
-}
 
 /** The registry's answers and tarballs on disk, a file each. A cache that is damaged or cannot be written is just empty. */
 export class RegistryCache {

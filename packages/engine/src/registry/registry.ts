@@ -1,9 +1,10 @@
+import { cacheFolder } from '../common/cache-folder.ts';
 import { once } from '../common/collections.ts';
 import type { Environment } from '../common/environment.ts';
 import type { Project } from '../project/project.ts';
 import { Addresses } from './addresses.ts';
 import { type Answered, ask } from './ask.ts';
-import { cacheFolder, RegistryCache } from './cache.ts';
+import { RegistryCache } from './cache.ts';
 import { Documents } from './documents.ts';
 import { isPopular } from './popular.ts';
 import { fetchProfile, type Profile } from './profile.ts';

@@ -163,6 +163,71 @@ export const CATEGORIES = {
     signal: 'hallucination',
     summary: 'The revert check selected more test files than its budget allows.',
   },
+  test_claim_unsupported: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'An agent says that tests, a build or a lint pass, and its record does not show it.',
+  },
+  action_claim_unsupported: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'An agent reports an edit, commit, push or install that its record lacks.',
+  },
+  speculation_language: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'An agent passes off a guess as a finding.',
+  },
+  causality_language: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'An agent states a cause that it has not looked into.',
+  },
+  pseudo_quantification: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'An agent gives a figure that nothing measured.',
+  },
+  completeness_claim: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'An agent says that it covered everything, and its record shows a rest.',
+  },
+  evaluative_design_claim: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'An agent passes a verdict on a design that it has not read.',
+  },
+  internal_contradiction: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: "An agent's message says a thing and its opposite.",
+  },
+  unsupported_absence: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'An agent says that something does not exist, or is unused, without a search.',
+  },
+  ungrounded_behavioral_assertion: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'An agent says that something works, and ran nothing that shows it.',
+  },
+  structured_claim_invalid: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'A labelled claim or a report block lacks a part.',
+  },
+  structured_claim_unsupported: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: 'A labelled claim or a report block cites what does not exist.',
+  },
+  custom_pattern: {
+    severity: 'warn',
+    signal: 'hallucination',
+    summary: "An agent's message matches a pattern of the project's config.",
+  },
 } as const satisfies Record<string, CategoryInfo>;
 
 export type Category = keyof typeof CATEGORIES;

@@ -55,8 +55,8 @@ export class ChangeReview {
     const judgesAll = isSourceFile(file) && this.change.touched.has(file) && mayHaveIgnoreComments(text);
     return this.head.inspect(file, {
       formerTarget: this.formerTargets(file, oldPath ?? file),
-            looksInside: (reference) => judgesAll || isWritten(reference) || this.isBumped(reference),
-isInQuestion: isAdded,
+      looksInside: (reference) => judgesAll || isWritten(reference) || this.isBumped(reference),
+      isInQuestion: isAdded,
       requestedBefore: () => (oldPath === undefined ? NO_REQUESTS : requestsIn(this.base().project, oldPath)),
     });
   }

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { describeError, IzriError } from '../common/errors.ts';
 
 export interface Repository {
@@ -15,14 +15,18 @@ interface GitResult {
 }
 
 /** A folder's own git config may name a monitor program, and Windows looks for git in a child's working folder. */
+function gitCall(
+  folder: string,
+  args: readonly string[],
+): [string[], { maxBuffer: number; windowsHide: true; env: NodeJS.ProcessEnv }] {
+  // Optional locks would let git rewrite the user's index. The C locale keeps its messages recognisable.
+  const env = { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+  return [['-C', folder, '-c', 'core.fsmonitor=', ...args], { maxBuffer: Infinity, windowsHide: true, env }];
+}
+
 function spawnGit(folder: string, args: readonly string[], input?: string): GitResult {
-  const result = spawnSync('git', ['-C', folder, '-c', 'core.fsmonitor=', ...args], {
-    input,
-    maxBuffer: Infinity,
-    windowsHide: true,
-    // Optional locks would let git rewrite the user's index. The C locale keeps its messages recognisable.
-    env: { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' },
-  });
+  const [words, options] = gitCall(folder, args);
+  const result = spawnSync('git', words, { ...options, input });
   if (result.error) return { ok: false, stdout: Buffer.alloc(0), stderr: result.error.message };
   return { ok: result.status === 0, stdout: result.stdout, stderr: result.stderr.toString() };
 }
@@ -42,6 +46,16 @@ export function gitRecords(folder: string, args: readonly string[]): string[] {
 export function askGit(folder: string, args: readonly string[]): string | undefined {
   const { ok, stdout } = spawnGit(folder, args);
   return ok ? stdout.toString().trim() : undefined;
+}
+
+/** As `askGit`, while other work goes on. */
+export function askGitSoon(folder: string, args: readonly string[]): Promise<string | undefined> {
+  const [words, options] = gitCall(folder, args);
+  return new Promise((resolve) =>
+    execFile('git', words, options, (error, stdout) => {
+      resolve(error ? undefined : stdout.trim());
+    }),
+  );
 }
 
 /** Finds the repository around a folder. Without one, or without git, there is none. */

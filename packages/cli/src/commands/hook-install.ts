@@ -1,0 +1,111 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { IzriError } from '@izri/engine';
+import { describeError, locate, nearest, printable, rewrite, statsOf, unique, writeWhole } from '@izri/engine/internal';
+import { quote } from 'shell-quote';
+import { type Agent, AGENTS } from '../hook/agents.ts';
+import { AGENT_NAMES, type AgentName } from '../hook/names.ts';
+import { openCodePlugin, PLUGIN_MARK } from '../hook/opencode-plugin.ts';
+import { withHooks, withoutHooks } from '../hook/settings.ts';
+import { readText } from '../read-text.ts';
+
+export interface InstallFlags {
+  readonly agent?: readonly string[];
+  readonly dryRun?: boolean;
+}
+
+const ENTRY = 'packages/cli/bin/izri.js';
+const LOCAL_ENTRY = `node_modules/izri/${ENTRY}`;
+/** What is left of a file that held nothing but izri's hooks. */
+const EMPTY_SETTINGS = /^\{\s*("version": 1\s*)?\}\s*$/;
+
+export function runHookInstall(names: readonly string[], flags: InstallFlags): void {
+  const { root } = locate(process.cwd());
+  const named = agentsIn([...names, ...(flags.agent ?? [])]);
+  const agents =
+    named.length > 0
+      ? named
+      : AGENT_NAMES.filter((name) => AGENTS[name].signs.some((sign) => statsOf(join(root, sign))));
+  if (agents.length === 0)
+    throw new IzriError(`This project shows no sign of an agent. Name one: ${AGENT_NAMES.join(', ')}.`);
+
+  // Never through npx, which is slow, and fetches a package that is not installed.
+  const isLocal = statsOf(join(root, LOCAL_ENTRY)) !== undefined;
+  const entry = isLocal ? LOCAL_ENTRY : join(__dirname, '..', ENTRY).replaceAll('\\', '/');
+  const install = (text: string | undefined, agent: Agent): string => {
+    if (agent !== AGENTS.opencode)
+      return withHooks(text ?? '', agent, `node ${isLocal ? `"${agent.root}${entry}"` : quote([entry])}`);
+    if (text !== undefined && !text.startsWith(PLUGIN_MARK))
+      throw new IzriError(`${agent.file} is not izri's. Nothing was changed.`);
+    return openCodePlugin(entry);
+  };
+  change(root, agents, install, flags, ['hooks added to', 'hooks are already in']);
+  const notes = agents.flatMap((name) => AGENTS[name].note ?? []);
+  if (!isLocal)
+    notes.push(
+      "izri is not among this project's packages, so the hooks name its path on this machine. Add it, and install again, before you commit them.",
+    );
+  for (const note of notes) process.stdout.write(`${note}\n`);
+}
+
+export function runHookUninstall(names: readonly string[], flags: InstallFlags): void {
+  const { root } = locate(process.cwd());
+  const named = agentsIn([...names, ...(flags.agent ?? [])]);
+  const uninstall = (text: string | undefined, agent: Agent): string | undefined => {
+    if (text === undefined || agent === AGENTS.opencode) return text?.startsWith(PLUGIN_MARK) ? undefined : text;
+    const rest = withoutHooks(text, agent);
+    return rest !== text && EMPTY_SETTINGS.test(rest) ? undefined : rest;
+  };
+  change(root, named.length > 0 ? named : AGENT_NAMES, uninstall, flags, ['hooks removed from', 'no hooks in']);
+}
+
+/** Every file is read and edited before any is written, so that a bad one leaves all as they were. */
+function change(
+  root: string,
+  names: readonly AgentName[],
+  edit: (text: string | undefined, agent: Agent) => string | undefined,
+  { dryRun = false }: InstallFlags,
+  [done, unchanged]: readonly [string, string],
+): void {
+  const plans = names.map((name) => {
+    const agent = AGENTS[name];
+    const link = join(root, agent.file);
+    const path = statsOf(link) ? fs.realpathSync(link) : link;
+    const before = statsOf(path) && readText(path, `the settings of ${agent.title}`);
+    return { agent, path, isLink: path !== link, before, after: edit(before, agent) };
+  });
+  for (const { agent, path, isLink, before, after } of plans) {
+    if (before !== after && !dryRun) write(path, before, after ?? (isLink ? '{}\n' : undefined), agent.file);
+    const remark = before !== after && dryRun ? ' (dry run)' : '';
+    process.stdout.write(`${agent.title}: ${before === after ? unchanged : done} ${printable(agent.file)}${remark}\n`);
+  }
+}
+
+function write(path: string, before: string | undefined, after: string | undefined, shownAs: string): void {
+  if (before !== undefined && after !== undefined) {
+    if (!rewrite(path, before, after, shownAs))
+      throw new IzriError(`${shownAs} has changed, or is not UTF-8. It was left alone.`);
+    return;
+  }
+  try {
+    if (after === undefined) fs.rmSync(path);
+    else writeWhole(path, after);
+  } catch (cause) {
+    throw new IzriError(`Cannot write ${shownAs} (${describeError(cause)}).`, { cause });
+  }
+}
+
+function agentsIn(names: readonly string[]): AgentName[] {
+  return unique(
+    names
+      .flatMap((written) => written.split(','))
+      .flatMap((written) => {
+        const name = AGENT_NAMES.find((one) => one === written.toLowerCase().replace(/-(code|cli)$/, ''));
+        if (name ?? written === 'all') return name ?? AGENT_NAMES;
+        const meant = nearest(written, AGENT_NAMES);
+        throw new IzriError(
+          `There is no agent '${written}'. ${meant ? `Did you mean '${meant}'?` : `izri knows ${AGENT_NAMES.join(', ')}.`}`,
+        );
+      }),
+  );
+}

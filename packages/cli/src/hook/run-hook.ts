@@ -1,0 +1,62 @@
+import { fstatSync, readSync } from 'node:fs';
+import { parseObject } from '@izri/engine/agent';
+import { describeError, printable, withoutBom } from '@izri/engine/internal';
+import { contextOf, type HookContext } from './context.ts';
+import type { HookName } from './names.ts';
+import { readPayload } from './payload.ts';
+import { type Reply, warnUser } from './replies.ts';
+import { onSessionStart } from './session-start.ts';
+import { onStop } from './stop.ts';
+import { onPostTool, onPreTool } from './tools.ts';
+
+const HANDLERS: Record<HookName, (context: HookContext) => Reply | Promise<Reply>> = {
+  stop: onStop,
+  'session-start': onSessionStart,
+  'pre-tool': onPreTool,
+  'post-tool': onPostTool,
+};
+
+/** Always exits with 0, and writes nothing but its reply to stdout. Whatever goes wrong, the agent goes on. */
+export async function runHook(hook: HookName, offline: boolean): Promise<void> {
+  const reply = await answer(hook, offline).catch(complain);
+  if (!reply) process.exit(0);
+  process.stdout.on('error', () => undefined).write(`${JSON.stringify(reply)}\n`, () => process.exit(0));
+}
+
+async function answer(hook: HookName, offline: boolean): Promise<Reply> {
+  const input = withoutBom(await readInput());
+  const fields = parseObject(input.trim() === '' && hook === 'session-start' ? '{}' : input);
+  if (!fields) throw new Error("standard input is not an agent's JSON payload");
+  const payload = readPayload(fields);
+  const context = contextOf(hook, payload, offline ? { ...process.env, IZRI_OFFLINE: '1' } : process.env);
+  try {
+    const reply = await HANDLERS[payload.event === 'afterAgentResponse' ? 'stop' : hook](context);
+    // Cursor takes an empty answer for a hook that failed.
+    return reply ?? (payload.dialect === 'cursor' ? {} : undefined);
+  } catch (error) {
+    complain(error);
+    context.log({ outcome: 'unjudged', findings: [], reason: describeError(error) });
+    // Once a turn is often enough to hear of a broken config.
+    return hook === 'stop' ? warnUser(payload, `izri did not check this message: ${describeError(error)}`) : undefined;
+  }
+}
+
+/** A stream is slow to start, so one is used only for a pipe that does not block. */
+async function readInput(): Promise<string> {
+  if (fstatSync(0).isCharacterDevice()) return '';
+  const chunks: Buffer[] = [];
+  try {
+    for (let size = 1; size > 0;) {
+      const chunk = Buffer.allocUnsafe(65_536);
+      size = readSync(0, chunk);
+      chunks.push(chunk.subarray(0, size));
+    }
+  } catch {
+    for await (const chunk of process.stdin) chunks.push(chunk as Buffer);
+  }
+  return Buffer.concat(chunks).toString();
+}
+
+function complain(error: unknown): undefined {
+  process.stderr.write(`izri: ${printable(describeError(error))}. The agent goes on.\n`);
+}

@@ -1,0 +1,38 @@
+import { EMPTY_RECORD, mayBeChecked } from '@izri/engine/agent';
+import { describeError, printable } from '@izri/engine/internal';
+import { loadBundle } from '../bundles.ts';
+import type { HookContext } from './context.ts';
+import { addContext, denyTool, listFindings, type Reply } from './replies.ts';
+
+/** Most commands fetch nothing, and need no engine. */
+const MAY_FETCH = /\b(npx|pnpx|bunx|yarn)\b|\b(npm|pnpm|bun)\b.*\s(i|in|install|add|ci|x|exec|dlx|create|init)\b/;
+
+export async function onPreTool({ payload, env, workplace, log }: HookContext): Promise<Reply> {
+  const { call, folder } = payload;
+  if (call?.kind !== 'shell' || !MAY_FETCH.test(call.input)) return undefined;
+  const findings = await loadBundle('hook-checks').vetInstall(call.input, folder, env);
+  if (findings.length === 0) return undefined;
+  const { shadow } = workplace.config().agent;
+  log({ outcome: shadow ? 'shadowed' : 'blocked', findings });
+  const advice =
+    'Check the name against the documentation. If it is right, ask the user, who can list it under references.modules in .izri/config.yml.';
+  return shadow ? undefined : denyTool(payload, `izri stopped this command.\n${listFindings(findings)}\n${advice}`);
+}
+
+export async function onPostTool({ payload, env, workplace, session, log }: HookContext): Promise<Reply> {
+  const { call, folder } = payload;
+  if (!call || call.kind === 'note') return undefined;
+  try {
+    session.add(call);
+  } catch (error) {
+    // The transcript stands in for a record that cannot be kept, and the edit is still checked.
+    process.stderr.write(`izri: cannot record the tool call (${printable(describeError(error))}).\n`);
+  }
+  if (call.failed || !workplace.isRepository || !call.edits.some(({ path }) => mayBeChecked(path))) return undefined;
+  const findings = await loadBundle('hook-checks').checkWrittenCode({ ...EMPTY_RECORD, calls: [call] }, folder, env);
+  if (findings.length === 0) return undefined;
+  const { shadow } = workplace.config().agent;
+  log({ outcome: shadow ? 'shadowed' : 'reported', findings });
+  const text = `After this edit, izri finds references to what does not exist. Mend them, unless you are about to add it.\n${listFindings(findings)}`;
+  return shadow ? undefined : addContext(payload, 'PostToolUse', text);
+}

@@ -1,0 +1,36 @@
+import { resolve } from 'node:path';
+import type { Environment } from '../common/environment.ts';
+import { IzriError } from '../common/errors.ts';
+import { buildReport } from '../report/score.ts';
+import type { CheckResult } from '../run/check.ts';
+import { pathFromRoot } from '../run/location.ts';
+import { judgeMessage } from './judge-message.ts';
+import { redactor } from './record/redact.ts';
+import { readTranscript } from './record/transcript.ts';
+import { Workplace } from './workplace.ts';
+
+export interface AuditOptions {
+  /** Default: the transcript's last message. */
+  readonly text?: string;
+  readonly file?: string;
+  readonly transcript?: string;
+  readonly cwd: string;
+  readonly env: Environment;
+}
+
+/** Judges any text as the stop hook would, and gives an ordinary report. */
+export function audit({ text, file: named, transcript, cwd, env }: AuditOptions): CheckResult {
+  const record = transcript === undefined ? undefined : readTranscript(transcript);
+  if (typeof record === 'string') throw new IzriError(`${record}.`);
+  const message = text ?? record?.message;
+  if (message === undefined)
+    throw new IzriError(`${transcript ?? ''} does not end with a message. Name a file that holds one.`);
+
+  const workplace = new Workplace(cwd);
+  const { root } = workplace;
+  const config = workplace.config();
+  const file = named && (pathFromRoot(root, resolve(cwd, named)) ?? resolve(cwd, named));
+  const results = judgeMessage(message, { record, folder: cwd, config, redact: redactor(env), file });
+  const run = { ...results, base: undefined, head: undefined, attempted: 1, crashed: 0 };
+  return { report: buildReport(run, config), root, readFile: (path) => (path === file ? message : undefined) };
+}

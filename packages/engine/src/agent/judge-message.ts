@@ -1,0 +1,110 @@
+import { excerptOf } from '../common/text.ts';
+import type { Config } from '../config/config.ts';
+import { DEFAULTS } from '../config/schema.ts';
+import { graded } from '../report/finding.ts';
+import type { Finding, Results } from '../report/report.ts';
+import { judgeCommands } from './judges/command-claims.ts';
+import { judgeCompleteness } from './judges/completeness-claim.ts';
+import { judgeDiagnoses } from './judges/diagnoses.ts';
+import { judgeEdits } from './judges/edit-claims.ts';
+import { judgeDesignVerdicts } from './judges/evaluative-design-claim.ts';
+import { judgeContradictions } from './judges/internal-contradiction.ts';
+import { judgeFigures } from './judges/pseudo-quantification.ts';
+import { judgePasses } from './judges/test-claim-unsupported.ts';
+import { judgeBehaviour } from './judges/ungrounded-behavioral-assertion.ts';
+import { judgeAbsences } from './judges/unsupported-absence.ts';
+import { type Message, type Objection, readMessage } from './message.ts';
+import { type AgentRecord, EMPTY_RECORD } from './record/tool-call.ts';
+import { judgeCitations } from './structured/citations.ts';
+import { judgeForm } from './structured/form.ts';
+import { Work } from './work/work.ts';
+
+export interface MessageContext {
+  /** Without a record, only the wording and the cited files and commits can be judged. */
+  readonly record: AgentRecord | undefined;
+  readonly folder: string;
+  readonly config: Config;
+  readonly redact: (text: string) => string;
+  /** Where the text is from, if from a file. */
+  readonly file?: string;
+}
+
+/** Of several objections to one sentence, the first is the most exact. */
+const JUDGES: readonly ((message: Message, work: Work) => Objection[])[] = [
+  judgeForm,
+  judgeCitations,
+  judgePasses,
+  judgeEdits,
+  judgeCommands,
+  judgeContradictions,
+  judgeCompleteness,
+  judgeAbsences,
+  judgeFigures,
+  judgeDiagnoses,
+  judgeDesignVerdicts,
+  judgeBehaviour,
+];
+const NEEDS_RECORD = /^(test_claim|action_claim|structured_claim)_unsupported$/;
+
+/** Holds what an agent says against what it did. */
+export function judgeMessage(text: string, { record, folder, config, redact, file }: MessageContext): Results {
+  const message = readMessage(text);
+  const work = new Work(record ?? EMPTY_RECORD, folder);
+  const results: Results = { findings: [], unchecked: [] };
+  const firsts = new Map<string, Objection>();
+  const allowed = config.agent.allow.map((phrase) => phrase.toLowerCase());
+
+  for (const objection of [...JUDGES.flatMap((judge) => judge(message, work)), ...matchPatterns(message, config)]) {
+    const { category, sentence, subject, shows, advice, isAbsence } = objection;
+    const first = firsts.get(sentence.text);
+    const isRepeat = first !== undefined && !category.startsWith('structured') && first.category !== category;
+    if (isRepeat || allowed.some((phrase) => sentence.text.toLowerCase().includes(phrase))) continue;
+    const place = file === undefined ? {} : { file, line: sentence.line };
+    if (isAbsence && (record ? record.hasGaps : NEEDS_RECORD.test(category))) {
+      const reason = record ? 'a part of the record is missing' : 'there is no record of tool calls to hold it against';
+      results.unchecked.push({ file: '', ...place, subject: redact(subject), reason });
+      continue;
+    }
+    const quote = excerptOf(sentence.text, 160);
+    const facts = {
+      category,
+      message: redact(`"${quote}": ${shows}. ${advice}`),
+      ...place,
+      subject: redact(subject),
+      evidence: { tool: 'tool-record', observed: redact(shows) },
+    };
+    const findings = graded(facts, config, { identity: `${category}\0${subject}\0${shows}\0${quote}` });
+    if (findings.length > 0 && !first) firsts.set(sentence.text, objection);
+    results.findings.push(
+      ...findings.filter((finding) => results.findings.every(({ fingerprint }) => fingerprint !== finding.fingerprint)),
+    );
+  }
+  return results;
+}
+
+/** From 100, each warning and error takes its category's weight. */
+export function scoreOf(findings: readonly Finding[], { agent }: Config): number {
+  const lost = findings.reduce(
+    (sum, { category, severity }) =>
+      sum + (severity === 'info' ? 0 : (agent.weights[category] ?? DEFAULTS.agentWeight)),
+    0,
+  );
+  return Math.max(100 - lost, 0);
+}
+
+function matchPatterns({ assertions }: Message, { agent }: Config): Objection[] {
+  return agent.patterns.flatMap(({ pattern, advice = 'Say it in other words, or leave it out.' }) =>
+    assertions.flatMap((sentence): Objection | [] => {
+      const subject = pattern.exec(sentence.own)?.[0];
+      return subject
+        ? {
+            category: 'custom_pattern',
+            sentence,
+            subject,
+            shows: `this project's config objects to "${subject}"`,
+            advice,
+          }
+        : [];
+    }),
+  );
+}

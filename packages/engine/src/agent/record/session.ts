@@ -1,0 +1,128 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { cacheFolder } from '../../common/cache-folder.ts';
+import { asString, asStrings } from '../../common/collections.ts';
+import type { Environment } from '../../common/environment.ts';
+import { statsOf, writeWhole } from '../../common/files.ts';
+import { hunksOf } from '../../tree/line-diff.ts';
+import { appendJsonLine, parseObject, readJsonLines } from './json-lines.ts';
+import { redactor } from './redact.ts';
+import { EMPTY_RECORD, type ToolCall } from './tool-call.ts';
+import { readTranscript, type Transcript } from './transcript.ts';
+
+export interface SessionState {
+  /** How often this turn has been blocked. */
+  readonly blocks: number;
+  readonly turn?: string;
+  /** Reference findings that blocked in this turn, and those of earlier turns, which the user has had the chance to see. */
+  readonly raised: readonly string[];
+  readonly settled: readonly string[];
+  /** Cursor gives the final message in an event of its own. */
+  readonly message?: string;
+}
+
+const KEPT_MS = 14 * 86_400_000;
+/** A summary stands at the end of an output. */
+const [HEAD_LENGTH, TAIL_LENGTH] = [8000, 16_000];
+
+export function agentFolder(env: Environment): string {
+  return join(cacheFolder(env), 'agent-v1');
+}
+
+export function fileNameFor(key: string): string {
+  return createHash('sha256').update(key).digest('hex').slice(0, 32);
+}
+
+/** What izri keeps of one conversation with an agent. */
+export class Session {
+  private readonly folder: string;
+  private readonly stem: string;
+
+  constructor(
+    id: string,
+    private readonly env: Environment,
+  ) {
+    this.folder = join(agentFolder(env), 'sessions');
+    this.stem = join(this.folder, fileNameFor(id));
+  }
+
+  add(call: ToolCall): void {
+    const redact = redactor(this.env);
+    const kept = (text: string): string =>
+      redact(
+        text.length > HEAD_LENGTH + TAIL_LENGTH ? `${text.slice(0, HEAD_LENGTH)}\n${text.slice(-TAIL_LENGTH)}` : text,
+      );
+    const edits = call.edits.map((edit) => ({
+      ...edit,
+      written: redact(edit.written),
+      replaced: edit.replaced && redact(edit.replaced),
+    }));
+    const output = call.kind === 'edit' ? '' : call.output && kept(call.output);
+    appendJsonLine(`${this.stem}.jsonl`, { ...call, input: kept(call.input), edits, output });
+  }
+
+  /** izri's own record, completed from the transcript. With `most`, only the end of each is read. */
+  record(transcriptFile: string | undefined, most?: number): Transcript | string {
+    const transcript =
+      transcriptFile === undefined ? 'the agent gave no transcript' : readTranscript(transcriptFile, most);
+    if (!statsOf(`${this.stem}.jsonl`)) return transcript;
+    const { entries, isWhole, damaged } = readJsonLines(`${this.stem}.jsonl`, most);
+    const own = entries.filter(
+      ({ input, edits }) => typeof input === 'string' && Array.isArray(edits),
+    ) as unknown as ToolCall[];
+    const hasGaps = damaged > 0 || own.length < entries.length;
+    if (typeof transcript === 'string') return { ...EMPTY_RECORD, calls: own, hasGaps, isWhole, message: undefined };
+    return { ...transcript, calls: this.merge(transcript.calls, own), isWhole: isWhole && transcript.isWhole };
+  }
+
+  state(): SessionState {
+    const file = `${this.stem}.json`;
+    const { blocks, turn, raised, settled, message } =
+      (statsOf(file) && parseObject(fs.readFileSync(file, 'utf8'))) ?? {};
+    return {
+      blocks: Number(blocks) || 0,
+      turn: asString(turn),
+      raised: asStrings(raised),
+      settled: asStrings(settled),
+      message: asString(message),
+    };
+  }
+
+  /** Throws when it cannot, since a block that is not counted could repeat for ever. */
+  save(state: SessionState): void {
+    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    writeWhole(
+      `${this.stem}.json`,
+      JSON.stringify({ ...state, message: state.message && redactor(this.env)(state.message) }),
+      0o600,
+    );
+  }
+
+  dropOldSessions(): void {
+    for (const name of statsOf(this.folder) ? fs.readdirSync(this.folder) : []) {
+      const file = join(this.folder, name);
+      if (Date.now() - (statsOf(file)?.mtimeMs ?? NaN) > KEPT_MS) fs.rmSync(file, { force: true });
+    }
+  }
+
+  /** Hooks miss some calls, and a transcript lags or lacks results. Not every agent gives ids, so the two are aligned. */
+  private merge(theirs: readonly ToolCall[], own: readonly ToolCall[]): ToolCall[] {
+    const redact = redactor(this.env);
+    const keyOf = ({ kind, input, edits }: ToolCall): string =>
+      `${kind} ${edits[0]?.path ?? redact(input.slice(0, 200)).slice(0, 80)}`;
+    const merged: ToolCall[] = [];
+    const end = { oldStart: theirs.length, oldEnd: theirs.length, newStart: own.length, newEnd: own.length };
+    let [theirNext, ownNext] = [0, 0];
+    for (const { oldStart, oldEnd, newStart, newEnd } of [...hunksOf(theirs.map(keyOf), own.map(keyOf)), end]) {
+      for (const [offset, call] of own.slice(ownNext, newStart).entries()) {
+        const isCut = (call.output?.length ?? 0) >= TAIL_LENGTH;
+        const output = call.output === undefined || isCut ? theirs[theirNext + offset]?.output : undefined;
+        merged.push(output ? { ...call, output } : call);
+      }
+      for (const call of [...theirs.slice(oldStart, oldEnd), ...own.slice(newStart, newEnd)]) merged.push(call);
+      [theirNext, ownNext] = [oldEnd, newEnd];
+    }
+    return merged;
+  }
+}
