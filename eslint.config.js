@@ -5,7 +5,7 @@ import tseslint from 'typescript-eslint';
 const TESTS = ['test/**', 'packages/*/test/**'];
 
 export default defineConfig(
-  { ignores: ['dist', 'fixtures'] },
+  { ignores: ['**/dist', 'fixtures'] },
   js.configs.recommended,
   { files: ['packages/cli/bin/*.js'], languageOptions: { sourceType: 'commonjs' } },
   {

@@ -8,9 +8,10 @@ import { timeEslintRules } from './eslint-rules.ts';
 import { timeLanguageServer } from './language-server.ts';
 import { scratchCopyOf } from './scratch-copy.ts';
 import { timeStopHook } from './stop-hook.ts';
+import { timeUploads } from './uploads.ts';
 import { timeVerify } from './verify.ts';
 
-const PARTS = ['check', 'eslint', 'editor', 'coverage', 'hook'];
+const PARTS = ['check', 'eslint', 'editor', 'coverage', 'hook', 'uploads'];
 const USAGE = `Usage: npm run bench -- [--rounds N] [--only ${PARTS.join('|')}]… [--skip PEER]… [--verify COMMIT,…] [--against OTHER_IZRI_JS] DIR…   (each DIR is a git checkout)`;
 
 const { values, positionals } = parseArgs({
@@ -47,6 +48,7 @@ for (const folder of positionals) {
       continue;
     }
     if (values.only.includes('hook')) timeStopHook(copy, rounds);
+    if (values.only.includes('uploads')) await timeUploads(copy);
     if (values.only.includes('editor')) await timeLanguageServer(copy, rounds);
     if (values.only.includes('eslint') && !isSkipped('ESLint')) timeEslintRules(copy, rounds);
     if (values.only.includes('coverage')) timeLargeCoverage(copy);

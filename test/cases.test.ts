@@ -1,14 +1,17 @@
-import { CATEGORIES, type Category, check, openWorkspace, type Report } from '@izri/engine';
+import { type Category, check, openWorkspace, type Report } from '@izri/engine';
 import { describe, expect, test } from 'vitest';
 import { type Case, casesIn, layOut } from './support/cases.ts';
 import { izri } from './support/command.ts';
 import { git } from './support/scratch.ts';
 
+/** A case that names no categories is about the references. Its registry need not have the versions that it declares. */
+const USUALLY_JUDGED = /^(import_|export_|dependency_|env_|reference_|package_(not_found|suspicious))/;
+
 function expectFindings({ header }: Case, { findings }: Report) {
   const expected = header('expect');
   const judged = [...header('judge').flatMap((line) => line.split(' ')), ...expected.map((line) => line.split(' ')[0])];
   const isJudged = (category: Category) =>
-    judged.includes(category) || (header('judge').length === 0 && CATEGORIES[category].signal === 'hallucination');
+    judged.includes(category) || (header('judge').length === 0 && USUALLY_JUDGED.test(category));
   const found = findings
     .filter(({ category }) => isJudged(category) || category === 'analyzer_stage_error')
     .map(

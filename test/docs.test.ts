@@ -22,7 +22,7 @@ function exampleIn(page: string, heading: string) {
   for (const [, language = '', body = ''] of section.matchAll(/^```(\w+)\n(.*?)^```/gms)) {
     const [, name = '', note = '', text = ''] = /^(?:\/\/|#|<!--) (\S+)([^\n]*)\n(.*)/s.exec(body) ?? [];
     if (language in lines && !name) lines[language] = body.trim().split('\n');
-    else (note.includes('before') ? before : files)[name] = text;
+    else if (name) (note.includes('before') ? before : files)[name] = text;
   }
   return { files, before, messages: lines.text ?? [], commands: lines.sh ?? [] };
 }

@@ -19,6 +19,7 @@ const inScripts = await bundle({
     cli: 'packages/cli/src/main.ts',
     'test-commands': 'packages/cli/src/test-commands.ts',
     'agent-commands': 'packages/cli/src/agent-commands.ts',
+    'server-tasks': 'packages/cli/src/team/server-tasks.ts',
     'hook-checks': 'packages/cli/src/hook/checks.ts',
     'language-server': 'packages/language-server/src/main.ts',
   },
@@ -39,6 +40,14 @@ const inModules = await bundle({
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
   },
 });
+const serverManifest = JSON.parse(fs.readFileSync('packages/server/package.json', 'utf8')) as { dependencies: object };
+await bundle({
+  entry: { server: 'packages/server/src/index.ts' },
+  outDir: 'packages/server/dist',
+  format: 'esm',
+  external: Object.keys(serverManifest.dependencies),
+});
+fs.copyFileSync('LICENSE', 'packages/server/dist/LICENSE');
 // `require` gives the plugin itself, so that it is the same object as the one in its configs.
 fs.writeFileSync('dist/eslint-plugin.cjs', "module.exports = require('./eslint-plugin.js').default;\n");
 fs.writeFileSync(

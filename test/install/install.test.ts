@@ -1,12 +1,14 @@
-import { execSync } from 'node:child_process';
+import { execSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { VERSION } from '@izri/engine';
 import type { ESLint } from 'eslint';
 import { expect, test } from 'vitest';
 import { editorIn } from '../support/editor.ts';
 import { registryInThread } from '../support/registry-thread.ts';
 import { commit, git, isolatedEnv, repository, scratchFolder, writeFiles } from '../support/scratch.ts';
+import { startIzri } from '../support/server.ts';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -102,6 +104,33 @@ test('from npm pack, with ESLint 9 and 10 and as a language server', async () =>
   for (const eslint of ['9.39.5', '10.9.1']) await expectWorkingPlugin(project, eslint);
   const editor = await editorIn(project, { bin: join(project, 'node_modules/izri/packages/cli/bin/izri.js') });
   expect(await editor.pulled('app.ts')).toEqual(['export_missing rates']);
+});
+
+test('the server starts from its own tarball beside izri, and is asked for until then', async () => {
+  const [tarballs, home] = [scratchFolder(), scratchFolder({ 'package.json': '{ "private": true }' })];
+  run(ROOT, `npm pack --include-workspace-root --workspace @izri/server --pack-destination "${tarballs}"`);
+  const install = (name: string) =>
+    run(home, `npm install --engine-strict --no-audit --no-fund "${join(tarballs, `${name}-${VERSION}.tgz`)}"`);
+  const bin = join(home, 'node_modules/izri/packages/cli/bin/izri.js');
+  install('izri');
+  expect(
+    ['fastify', 'libsql', 'pg', 'bullmq'].filter((name) => fs.existsSync(join(home, 'node_modules', name))),
+  ).toEqual([]);
+  expect(spawnSync(process.execPath, [bin, 'serve'], { cwd: home, encoding: 'utf8' })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('@izri/server'),
+  });
+
+  install('izri-server');
+  const repo = repository({ 'a.js': "import './gone.js';" });
+  const { token } = JSON.parse(run(home, `node "${bin}" project add shop --repo "${repo}" --format json`));
+  const { output } = await startIzri(['serve', '--port', '0', '--data', join(home, 'izri-data')], isolatedEnv(), bin);
+  const env = { ...isolatedEnv(), IZRI_API_URL: /http:\S+/.exec(output.stdout)?.[0], IZRI_API_TOKEN: token };
+  run(repo, `node "${bin}" upload --skipped "no tests"`, env);
+  expect(JSON.parse(run(repo, `node "${bin}" report --format json`, env))).toMatchObject({
+    verdict: 'warn',
+    producers: [{ result: 'SKIPPED' }],
+  });
 });
 
 test('from a local git URL', () => {

@@ -30,7 +30,7 @@ export function deliver(result: CheckResult, { format, output, failOn, showUnche
   const text =
     format === 'pretty'
       ? formatPretty(result, { colors, showUnchecked, cwd: process.cwd() })
-      : formatReport(report, format);
+      : formatReport(report, format, format === 'html' ? result.readDiff?.() : undefined);
   if (output === undefined) process.stdout.write(text);
   else {
     save(output, text);
@@ -41,12 +41,12 @@ export function deliver(result: CheckResult, { format, output, failOn, showUnche
   return report.verdict === 'unknown' ? ExitCode.unknown : ExitCode.passed;
 }
 
-function save(file: string, text: string): void {
+export function save(file: string, text: string): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, text);
   } catch (cause) {
-    throw new IzriError(`Cannot write the report to ${file} (${describeError(cause)}). Pass another --output.`, {
+    throw new IzriError(`Cannot write ${file} (${describeError(cause)}). Name another file.`, {
       cause,
     });
   }

@@ -1,18 +1,18 @@
-import { REPORT_FORMATS, VERSION } from '@izri/engine';
+import { VERSION } from '@izri/engine';
 import { printable } from '@izri/engine/internal';
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import { loadBundle } from './bundles.ts';
-import type { AuditFlags } from './commands/audit.ts';
 import { type CheckFlags, runCheck } from './commands/check.ts';
 import { runExplain } from './commands/explain.ts';
-import type { InstallFlags } from './commands/hook-install.ts';
 import type { InitFlags } from './commands/init.ts';
 import { runLsp } from './commands/lsp.ts';
 import type { UploadFlags } from './commands/upload.ts';
 import type { VerifyFlags } from './commands/verify.ts';
 import type { ReportFlags } from './deliver.ts';
 import { ExitCode } from './exit-code.ts';
-import { AGENT_NAMES, HOOKS } from './hook/names.ts';
+import { addAgentCommands } from './flags/agent.ts';
+import { judging, reporting } from './flags/shared.ts';
+import { addTeamCommands } from './flags/team.ts';
 
 export async function run(args: readonly string[]): Promise<ExitCode> {
   let code: ExitCode = ExitCode.passed;
@@ -53,6 +53,7 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
     .description('check a change, and run its tests with and without it')
     .option('--no-stubs', 'do not run inconclusive tests again with new functions emptied')
     .option('--hunks', 'also revert one hunk at a time')
+    .option('--save-evidence <file>', 'also write the evidence there, for another job to upload')
     .action(async (flags: VerifyFlags) => {
       code = await loadBundle('test-commands').runVerify(flags);
     });
@@ -64,8 +65,9 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
     .option('--exit-code <number>', "the test command's exit code")
     .option('--shard <i/n>', 'this is shard i of n')
     .option('--skipped <reason>', 'record that no test was run, on purpose')
-    .action((flags: UploadFlags) => {
-      code = loadBundle('test-commands').runUpload(flags);
+    .option('--evidence <files...>', 'also record and send what --save-evidence wrote in another job')
+    .action(async (flags: UploadFlags) => {
+      code = await loadBundle('test-commands').runUpload(flags);
     });
 
   judging(program.command('report'))
@@ -98,87 +100,12 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
     .option('--offline', 'contact no registry, whatever the settings say')
     .action(runLsp);
 
-  addHookCommands(program.command('hook').description("check a coding agent's work as it goes"));
-
-  formatted(program.command('audit'))
-    .description("judge any text as the stop hook judges an agent's last message")
-    .argument('[file]', "the text, or - for stdin (default: the transcript's last message, or stdin)")
-    .option('--transcript <file>', "an agent's transcript, to hold the text against")
-    .action((file: string | undefined, flags: AuditFlags) => {
-      code = loadBundle('agent-commands').runAudit(file, flags);
-    });
-
-  program
-    .command('mcp')
-    .description('start the MCP server on stdio')
-    .option('--stdio', 'accepted for clients that pass it')
-    .option('--offline', 'contact no registry or model')
-    .action(({ offline }: { offline?: boolean }) => loadBundle('agent-commands').runMcp(offline));
+  const setCode = (value: ExitCode): void => {
+    code = value;
+  };
+  addAgentCommands(program, setCode);
+  addTeamCommands(program, setCode);
 
   await program.parseAsync(args, { from: 'user' });
   return code;
-}
-
-function addHookCommands(hook: Command): void {
-  // The launcher starts these itself. They are here for the help.
-  for (const [name, description] of Object.entries(HOOKS))
-    hook.command(name).description(description).option('--offline', 'contact no registry');
-
-  const agents = `any of ${AGENT_NAMES.join(', ')}`;
-  const withAgents = (name: string, usual: string): Command =>
-    hook
-      .command(name)
-      .argument('[agents...]', `${agents} (default: ${usual})`)
-      .option('--agent <agents...>', 'the same, as a flag')
-      .option('--dry-run', 'say what would change, and write nothing');
-  withAgents('install', 'those that the project has settings for')
-    .description("add izri's hooks to the project's agent settings")
-    .action((names: string[], flags: InstallFlags) => {
-      loadBundle('agent-commands').runHookInstall(names, flags);
-    });
-  withAgents('uninstall', 'all')
-    .description('take them out again')
-    .action((names: string[], flags: InstallFlags) => {
-      loadBundle('agent-commands').runHookUninstall(names, flags);
-    });
-  hook
-    .command('stats')
-    .description('sum up what the hooks decided in this project')
-    .addOption(new Option('--format <format>', 'how to write it').choices(['pretty', 'json']).default('pretty'))
-    .action(({ format }: { format: string }) => {
-      loadBundle('agent-commands').runHookStats(format);
-    });
-}
-
-function judging(command: Command): Command {
-  return reporting(command).option(
-    '--description <file>',
-    "the pull request's body, or - for stdin (default: that of the CI event)",
-  );
-}
-
-/** Adds the flags of every command that gives a report. */
-function reporting(command: Command): Command {
-  const ranged = command
-    .option(
-      '--base <ref>',
-      "compare with the merge base of this ref (default: the pull request's base, or the default branch)",
-    )
-    .option('--head <ref>', "judge this commit from git's objects (default: the working tree)");
-  return formatted(ranged);
-}
-
-function formatted(command: Command): Command {
-  return command
-    .addOption(
-      new Option('--format <format>', 'how to write the report')
-        .choices(['pretty', ...REPORT_FORMATS])
-        .default('pretty'),
-    )
-    .option('--output <file>', 'write the report to a file, not to stdout')
-    .addOption(
-      new Option('--fail-on <severity>', 'also exit 1 on findings of this severity or above').choices(['warn', 'info']),
-    )
-    .option('--show-unchecked', 'in the pretty format, list what could not be checked')
-    .option('--offline', 'contact no registry or model; cached answers still count');
 }

@@ -4,6 +4,7 @@ export { IzriError } from './common/errors.ts';
 export { VERSION } from './common/version.ts';
 export type { Resolution } from './modules/resolve/resolution.ts';
 export { CATEGORIES, type Category, type CategoryInfo, type Severity, type SignalName } from './report/categories.ts';
+export type { DiffRow, FileView } from './report/diff-view.ts';
 export { formatReport, REPORT_FORMATS, type ReportFormat } from './report/formats/format-report.ts';
 export type * from './report/test-reports.ts';
 export type {
@@ -13,6 +14,7 @@ export type {
   Finding,
   FindingPlace,
   IgnoreComment,
+  Producer,
   Report,
   Results,
   Signal,

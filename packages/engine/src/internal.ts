@@ -40,6 +40,7 @@ export {
   type Span,
   splitLines,
   withoutBom,
+  withoutCredentials,
 } from './common/text.ts';
 export { CONFIG_PATH, CONFIG_SCHEMA } from './config/schema.ts';
 export type { Base, LiveWorkspace } from './live/live-workspace.ts';
@@ -57,7 +58,10 @@ export { writeBaseline } from './run/baseline.ts';
 export { checkWithBaseline } from './run/check.ts';
 export { locate, pathFromRoot } from './run/location.ts';
 export { gitignoreOnDisk, walkFolders } from './tree/disk.ts';
-export { askGit } from './tree/git.ts';
+export { findBase } from './tree/base.ts';
+export { githubEvent } from './tree/ci-base.ts';
+export { descriptionFromCi } from './descriptions/texts.ts';
+export { askGit, parentsOf, type Repository, resolveCommit } from './tree/git.ts';
 export { planSetup, type SetupPlan, type Write } from './setup/plan.ts';
 export { addedLines } from './tree/line-diff.ts';
 export { textOf } from './tree/contents.ts';

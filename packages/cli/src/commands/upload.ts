@@ -1,8 +1,9 @@
 import { IzriError } from '@izri/engine';
-import { type Shard, upload } from '@izri/engine/evidence';
+import { adopt, type EvidenceRecord, type Shard, upload } from '@izri/engine/evidence';
 import { reachesSeverity } from '@izri/engine/internal';
 import { deliver, type ReportFlags } from '../deliver.ts';
 import { ExitCode } from '../exit-code.ts';
+import { sendEvidence } from '../team/send-evidence.ts';
 
 export interface UploadFlags extends ReportFlags {
   readonly junit?: string[];
@@ -10,18 +11,32 @@ export interface UploadFlags extends ReportFlags {
   readonly exitCode?: string;
   readonly skipped?: string;
   readonly shard?: string;
+  readonly evidence?: string[];
 }
 
 const MAX_SHARDS = 10_000;
 
-export function runUpload(flags: UploadFlags): ExitCode {
-  const { base, head, junit, coverage, skipped, failOn } = flags;
-  const parsed = { exitCode: parseExitCode(flags.exitCode), shard: parseShard(flags.shard) };
-  const result = upload({ cwd: process.cwd(), env: process.env, base, head, junit, coverage, skipped, ...parsed });
-  deliver(result, flags);
+export async function runUpload(flags: UploadFlags): Promise<ExitCode> {
+  const { records, result } = recordUpload(flags);
+  if (result) deliver(result, flags);
+  else process.stderr.write(`Recorded the evidence in ${(flags.evidence ?? []).join(', ')}.\n`);
+  await sendEvidence(records, process.cwd(), process.env);
   // A shard answers for itself, whatever the others have sent.
-  const isGreen = result.status === 'PASSED' || result.status === 'SKIPPED';
-  return isGreen && !(failOn && reachesSeverity(result.report.findings, failOn)) ? ExitCode.passed : ExitCode.failed;
+  const isGreen = !result || result.status === 'PASSED' || result.status === 'SKIPPED';
+  const { failOn } = flags;
+  return isGreen && !(failOn && result && reachesSeverity(result.report.findings, failOn))
+    ? ExitCode.passed
+    : ExitCode.failed;
+}
+
+export function recordUpload(flags: UploadFlags): { records: EvidenceRecord[]; result?: ReturnType<typeof upload> } {
+  const { base, head, junit, coverage, skipped, evidence = [] } = flags;
+  const cwd = process.cwd();
+  const parsed = { exitCode: parseExitCode(flags.exitCode), shard: parseShard(flags.shard) };
+  const records = evidence.map((file) => adopt(file, cwd));
+  if (records.length > 0 && !junit && !coverage && skipped === undefined) return { records };
+  const result = upload({ cwd, env: process.env, base, head, junit, coverage, skipped, ...parsed });
+  return { records: [...records, result.record], result };
 }
 
 function parseExitCode(text: string | undefined): number | undefined {

@@ -1,23 +1,31 @@
 import { Review, verify } from '@izri/engine/evidence';
 import { printable } from '@izri/engine/internal';
-import { deliver, type ReportFlags } from '../deliver.ts';
+import { deliver, type ReportFlags, save } from '../deliver.ts';
 import type { ExitCode } from '../exit-code.ts';
 import { readDescription } from '../read-text.ts';
+import { sendEvidence } from '../team/send-evidence.ts';
 import { clearAbandonedRuns } from '../verify/lease.ts';
 import { withWorktreeRunner } from '../verify/worktree-runner.ts';
 
 export interface VerifyFlags extends ReportFlags {
   readonly stubs: boolean;
   readonly hunks?: boolean;
+  readonly saveEvidence?: string;
 }
 
 export async function runVerify(flags: VerifyFlags): Promise<ExitCode> {
-  const { base, head, offline, stubs, hunks = false } = flags;
+  const result = await verifyChange(flags);
+  const code = deliver(result, flags);
+  await sendEvidence([result.record], process.cwd(), process.env);
+  return code;
+}
+
+export async function verifyChange(flags: VerifyFlags): ReturnType<typeof verify> {
+  const { base, head, offline, stubs, hunks = false, saveEvidence } = flags;
   const review = new Review({ base, head, offline, description: readDescription(flags.description) });
   clearAbandonedRuns(review.checkout.repository);
   const say = (step: string): void => void process.stderr.write(`izri: ${printable(step)}\n`);
-  return deliver(
-    await verify(review, { stubs, hunks, withRunner: (use) => withWorktreeRunner(review, say, use) }),
-    flags,
-  );
+  const result = await verify(review, { stubs, hunks, withRunner: (use) => withWorktreeRunner(review, say, use) });
+  if (saveEvidence !== undefined) save(saveEvidence, JSON.stringify(result.record));
+  return result;
 }

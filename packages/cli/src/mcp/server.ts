@@ -1,12 +1,15 @@
 import { setTimeout } from 'node:timers/promises';
 import { type Environment, IzriError, type Report, VERSION } from '@izri/engine';
 import { vetPackage } from '@izri/engine/agent';
-import { reportOnChange } from '@izri/engine/evidence';
+import { openCheckout, reportOnChange, type ReviewOptions } from '@izri/engine/evidence';
 import { splitAtVersion } from '@izri/engine/internal';
+import type { RemoteRun } from '@izri/engine/team';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
+import { Client, Refusal } from '../team/client.ts';
+import { verdictOn } from '../team/verdict.ts';
 import { CHANGE_RESULT, changeResult, PACKAGE_RESULT } from './results.ts';
 
 const WORKING_TREE = 'working-tree';
@@ -46,7 +49,7 @@ export async function runMcp(offline = false): Promise<void> {
       outputSchema: CHANGE_RESULT,
       annotations,
     },
-    (input) => answer(reportOnChange({ ...input, env }).then(({ report }) => changeResult(report, testRunOf(report)))),
+    (input) => answer(reportFor({ ...input, env }).then((report) => changeResult(report, testRunOf(report)))),
   );
 
   server.registerTool(
@@ -58,7 +61,9 @@ export async function runMcp(offline = false): Promise<void> {
         test_run_id: z
           .string()
           .optional()
-          .describe('As check_hallucinations gives it, or the commit that was tested. Default: the working tree.'),
+          .describe(
+            'As check_hallucinations gives it, the id that izri run printed, or the commit that was tested. Default: the working tree.',
+          ),
         cwd,
         base,
       },
@@ -93,6 +98,19 @@ export async function runMcp(offline = false): Promise<void> {
   await setTimeout(20);
 }
 
+/** An agent asks about work that it has not pushed yet, of which the server knows nothing. */
+async function reportFor(options: ReviewOptions & { env: Environment }): Promise<Report> {
+  const { cwd: folder = process.cwd(), head, env } = options;
+  const isUncommitted =
+    Client.from(env) && head === undefined && Object.keys(openCheckout(folder, head).source.edits).length > 0;
+  try {
+    return (await (isUncommitted ? reportOnChange : verdictOn)(options)).report;
+  } catch (error) {
+    if (error instanceof Refusal && error.status === 404) return (await reportOnChange(options)).report;
+    throw error;
+  }
+}
+
 function testRunOf({ tests, revert, head }: Report): string | undefined {
   return (tests && tests.status !== 'PENDING') || revert ? (head ?? WORKING_TREE) : undefined;
 }
@@ -101,8 +119,11 @@ async function testEfficacy(
   id: string | undefined,
   options: { cwd?: string; base?: string; env: Environment },
 ): Promise<Record<string, unknown>> {
-  const head = id === WORKING_TREE ? undefined : id;
-  const { report } = await reportOnChange({ ...options, head, description: false });
+  const run = /^[\da-f-]{36}$/.test(id ?? '')
+    ? await Client.from(options.env)?.ask<RemoteRun>('GET', `runs/${id ?? ''}`)
+    : undefined;
+  const head = id === WORKING_TREE ? undefined : (run?.commit ?? id);
+  const report = await reportFor({ ...options, head, description: false });
   const found = testRunOf(report);
   if (head !== undefined && found === undefined)
     throw new IzriError(`No test run is recorded for ${head}. Run izri upload or izri verify there.`);

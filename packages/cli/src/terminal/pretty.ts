@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import type { CheckResult, Finding, FindingPlace, Severity, Unchecked } from '@izri/engine';
-import { describeIgnore, LineMap, printable, qualifierOf, summarize } from '@izri/engine/internal';
+import { describeIgnore, LineMap, printable, qualifierOf, summarize, withoutCredentials } from '@izri/engine/internal';
 import { frameOf } from './code-frame.ts';
 import type { Colors } from './colors.ts';
 import { revertTable } from './revert-table.ts';
@@ -87,9 +87,4 @@ export function formatPretty(
   if (fixable > 0) notices.push(`${colors.blue('note')} \`izri check --fix\` mends ${fixable} of these.`);
   const blocks = [revert, ignores, notices].filter((rows) => rows.length > 0).map((rows) => rows.join('\n'));
   return `${[...report.findings.map(describeFinding), ...blocks, ...unchecked, summary].join('\n\n')}\n`;
-}
-
-/** A dependency's URL can carry a token. It is masked at its own length, so that columns still line up. */
-function withoutCredentials(line: string): string {
-  return line.replace(/(?<=:\/\/)[^\s/@'"]+(?=@)/g, (credentials) => '*'.repeat(credentials.length));
 }

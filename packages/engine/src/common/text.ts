@@ -95,3 +95,8 @@ export function excerptOf(text: string, most = 200): string {
   const line = plain.replace(/\s+/g, ' ').trim();
   return line.length > most ? `${line.slice(0, most - 1)}…` : line;
 }
+
+/** A URL can carry a token. It is masked at its own length, so that columns still line up. */
+export function withoutCredentials(line: string): string {
+  return line.replace(/(?<=:\/\/)[^\s/@'"]+(?=@)/g, (credentials) => '*'.repeat(credentials.length));
+}

@@ -74,7 +74,7 @@ export class UploadReader {
     return { counts, failures };
   }
 
-  private readAllCoverage(patterns: readonly string[], problems: string[]): StoredCoverage | undefined {
+  readAllCoverage(patterns: readonly string[], problems: string[]): StoredCoverage | undefined {
     const inRepository = new Map<string, LineMarks>();
     const strays = new Map<string, LineMarks>();
     const faults: string[] = [];

@@ -5,36 +5,84 @@ import type { CheckResult } from '../run/check.ts';
 import { judgeRevert, revertReport } from '../tests/revert/judge-revert.ts';
 import { judgeCoverage } from './judge-coverage.ts';
 import { judgeRun, testsSignal } from './judge-run.ts';
+import type { EvidenceRecord } from './records.ts';
 import { type Judgement, Review, type ReviewOptions } from './review.ts';
 import type { Evidence } from './store.ts';
 import { assembleRun, type TestRun } from './test-run.ts';
 import { lastChangedAt } from './tested-source.ts';
 import { shapingEdits } from './trust.ts';
 
-const HOUR = 3_600_000;
+export const HOUR = 3_600_000;
 
-/** The whole verdict on a change, from the static checks and the recorded evidence. It runs nothing. */
+/** The evidence for a change, and what its keeper knows about it. */
+export interface Dossier {
+  readonly evidence: Evidence;
+  /** Where tests evidence is awaited from, if the config does not say. */
+  readonly usualSource: () => string | undefined;
+  /** When the grace window opened, in milliseconds. */
+  readonly waitingSince: () => number;
+  /** Why green records cannot be believed. */
+  readonly distrust: (records: readonly EvidenceRecord[]) => Distrust;
+  readonly missesRevert: () => boolean;
+}
+
+export interface Distrust {
+  /** The change's edits of what produced them. */
+  readonly edits: readonly string[];
+  /** What is lacking in the proof of who produced them. */
+  readonly doubts: readonly string[];
+}
+
+/** The whole verdict on a change, from the static checks and the evidence in the git folder. It runs nothing. */
 export async function reportOnChange(options: ReviewOptions): Promise<CheckResult> {
   const review = new Review(options);
-  const evidence = review.store.of(review.checkout.source);
+  const { store, checkout, changed } = review;
+  return judgeDossier(review, {
+    evidence: store.of(checkout.source),
+    usualSource: () => (store.hasAny('tests') ? 'ci_upload' : undefined),
+    waitingSince: () => lastChangedAt(checkout),
+    distrust: (records) => {
+      // A revert check looks for such edits itself, before it runs.
+      const uploads = records.filter((record) => record.kind === 'tests');
+      return {
+        edits:
+          uploads.length > 0
+            ? shapingEdits(
+                changed,
+                uploads.flatMap(({ workflow }) => workflow ?? []),
+              )
+            : [],
+        doubts: [],
+      };
+    },
+    missesRevert: () => store.hasAny('revert'),
+  });
+}
+
+export async function judgeDossier(review: Review, dossier: Dossier): Promise<CheckResult> {
+  const { evidence } = dossier;
   const run = review.config.tests.evidence === 'none' ? undefined : assembleRun(evidence.uploads);
   return review.conclude(
     await review.checkStatically(),
     { notices: evidence.damage },
-    run ? judgeTests(run, review) : judgeAbsence(evidence, review),
-    judgeStoredRevert(evidence, run, review),
+    run ? judgeTests(run, review, dossier) : judgeAbsence(review, dossier),
+    judgeStoredRevert(run, review, dossier),
   );
 }
 
-function judgeTests(run: TestRun, review: Review): Judgement {
+export function describeDistrust({ edits, doubts }: Distrust): string | undefined {
+  return doubts[0] ?? (edits.length > 0 ? `this change edits ${listOf(edits, 3)}` : undefined);
+}
+
+function judgeTests(run: TestRun, review: Review, dossier: Dossier): Judgement {
   const { config, changed } = review;
   const { status } = run.report;
   const findings = judgeRun(run, config);
   if (status === 'PENDING')
     findings.push(
-      ...missingAfterGrace(review, `shard ${listOf(run.report.shards?.missing.map(String) ?? [])} never came`),
+      ...missingAfterGrace(review, dossier, `shard ${listOf(run.report.shards?.missing.map(String) ?? [])} never came`),
     );
-  if (status === 'PASSED' || status === 'SKIPPED') findings.push(...judgeTrust(run, review));
+  if (status === 'PASSED' || status === 'SKIPPED') findings.push(...judgeTrust(dossier.distrust(run.parts), review));
 
   // A shard that sent no coverage may have run the lines that the others missed.
   const executed = run.parts.filter((part) => part.status !== 'SKIPPED');
@@ -47,36 +95,38 @@ function judgeTests(run: TestRun, review: Review): Judgement {
   return { findings, tests, testsSignal: testsSignal(run, tests, findings), notices };
 }
 
-function judgeTrust({ parts }: TestRun, { changed, config }: Review): Finding[] {
-  const edits = shapingEdits(
-    changed,
-    parts.flatMap(({ workflow }) => workflow ?? []),
-  );
-  if (edits.length === 0) return [];
-  return graded(
-    {
-      category: 'test_evidence_untrusted',
-      message: `The tests are green, but this change edits what could have made them so: ${listOf(edits, 3)}.`,
-      subject: 'tests',
-      evidence: { tool: 'git-diff', observed: `the change edits ${listOf(edits)}` },
-    },
-    config,
-    { blocks: config.block.untrustedEvidence },
-  );
+function judgeTrust({ edits, doubts }: Distrust, { config }: Review): Finding[] {
+  if (edits.length + doubts.length === 0) return [];
+  const facts =
+    edits.length > 0
+      ? {
+          message: `The tests are green, but this change edits what could have made them so: ${listOf(edits, 3)}.`,
+          evidence: { tool: 'git-diff', observed: [`the change edits ${listOf(edits)}`, ...doubts].join('; ') },
+        }
+      : {
+          message: `The tests are green, but nothing proves where they ran: ${doubts[0] ?? ''}.`,
+          evidence: { tool: 'izri-server', observed: doubts.join('; ') },
+        };
+  return graded({ category: 'test_evidence_untrusted', subject: 'tests', ...facts }, config, {
+    blocks: config.block.untrustedEvidence,
+  });
 }
 
-function judgeAbsence({ hasStale }: Evidence, review: Review): Judgement {
-  const source = review.config.tests.evidence ?? (review.store.hasAny('tests') ? 'ci_upload' : undefined);
+function judgeAbsence(review: Review, dossier: Dossier): Judgement {
+  const source = review.config.tests.evidence ?? dossier.usualSource();
   if (source === undefined || source === 'none') {
     const summary = source
       ? 'Tests are not judged, since tests.evidence is none.'
       : 'No test evidence has been uploaded.';
     return { testsSignal: { status: 'skipped', score: null, summary } };
   }
-  const absence = hasStale
-    ? 'the files have changed since the last upload'
-    : 'nothing has been uploaded for this commit';
-  const findings = missingAfterGrace(review, absence);
+  const absence =
+    source === 'runner'
+      ? 'no runner has finished a run of this commit'
+      : dossier.evidence.hasStale
+        ? 'the files have changed since the last upload'
+        : 'nothing has been uploaded for this commit';
+  const findings = missingAfterGrace(review, dossier, absence);
   const counts = { passed: 0, failed: 0, errored: 0, skipped: 0 };
   return {
     findings,
@@ -88,9 +138,9 @@ function judgeAbsence({ hasStale }: Evidence, review: Review): Judgement {
   };
 }
 
-function missingAfterGrace({ checkout, config }: Review, absence: string): Finding[] {
+function missingAfterGrace({ config }: Review, { waitingSince }: Dossier, absence: string): Finding[] {
   const { graceHours } = config.tests;
-  if (Date.now() - lastChangedAt(checkout) < graceHours * HOUR) return [];
+  if (Date.now() - waitingSince() < graceHours * HOUR) return [];
   return graded(
     {
       category: 'evidence_missing',
@@ -102,11 +152,23 @@ function missingAfterGrace({ checkout, config }: Review, absence: string): Findi
   );
 }
 
-function judgeStoredRevert({ reverts }: Evidence, run: TestRun | undefined, review: Review): Judgement {
-  const record = reverts.findLast(({ base }) => base === (review.changed.change.baseCommit ?? null));
+function judgeStoredRevert(run: TestRun | undefined, review: Review, dossier: Dossier): Judgement {
+  const record = dossier.evidence.reverts.findLast(({ base }) => base === (review.changed.change.baseCommit ?? null));
   if (!record) {
     const notice = 'izri verify has been used here before, but has not run on these files against this base.';
-    return { notices: review.store.hasAny('revert') ? [notice] : [] };
+    return { notices: dossier.missesRevert() ? [notice] : [] };
+  }
+  const doubt = /^(skipped|untrusted)$/.test(record.report.outcome)
+    ? undefined
+    : describeDistrust(dossier.distrust([record]));
+  if (doubt !== undefined) {
+    const message = `The revert check counts neither way, because ${doubt}.`;
+    const evidence = { tool: 'izri-server', observed: doubt };
+    const findings = graded(
+      { category: 'verification_evidence_untrusted', message, subject: 'tests', evidence },
+      review.config,
+    );
+    return { findings, revert: { ...record.report, outcome: 'untrusted', summary: message } };
   }
   if (!run || run.report.status === 'PENDING')
     return {

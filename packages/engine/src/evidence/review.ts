@@ -4,6 +4,7 @@ import { CONFIG_PATH } from '../config/schema.ts';
 import { contradictPasses, type DescriptionResults } from '../descriptions/check-descriptions.ts';
 import type { Outside } from '../packages/third-party.ts';
 import { CATEGORIES, CATEGORY_NAMES, type CategoryInfo } from '../report/categories.ts';
+import { diffViewOf } from '../report/diff-view.ts';
 import type { Results } from '../report/report.ts';
 import { buildReport, type Run } from '../report/score.ts';
 import { Analysis } from '../run/analysis.ts';
@@ -79,6 +80,7 @@ export class Review {
       report: buildReport({ ...whole, findings }, this.config),
       root: location.root,
       readFile: (path) => revision.tree.read(path),
+      readDiff: () => diffViewOf(this.changed.change, revision.tree),
     };
   }
 

@@ -84,7 +84,7 @@ export class EvidenceStore {
   }
 }
 
-function parseRecord(file: string): EvidenceRecord | string {
+export function parseRecord(file: string): EvidenceRecord | string {
   let value: Record<string, unknown>;
   try {
     value = asRecord(JSON.parse(fs.readFileSync(file, 'utf8')));
@@ -94,7 +94,10 @@ function parseRecord(file: string): EvidenceRecord | string {
   if (Number(value.version) > EVIDENCE_VERSION) return 'was written by a later izri';
   const parts = value.kind === 'tests' ? [value.shard, value.counts] : [value.report];
   const lists = value.kind === 'tests' ? [value.failures, value.problems, value.reportFiles] : [value.files];
-  const isWhole = [asRecord(value.source).edits, ...parts].every(isRecord) && lists.every(Array.isArray);
+  const isWhole =
+    /^(tests|revert)$/.test(String(value.kind)) &&
+    [asRecord(value.source).edits, ...parts].every(isRecord) &&
+    lists.every(Array.isArray);
   return isWhole ? (value as unknown as EvidenceRecord) : 'is damaged';
 }
 

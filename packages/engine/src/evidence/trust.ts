@@ -35,12 +35,15 @@ export function producingWorkflow(env: Environment): string | undefined {
   return /\.github\/workflows\/[^@]+/.exec(env.GITHUB_WORKFLOW_REF ?? '')?.[0];
 }
 
-/** Each such edit, as the file and what it is. `workflows` produced the evidence. */
-export function shapingEdits(changed: ChangedFiles, workflows: readonly string[]): string[] {
+/** Each such edit, as the file and what it is. `workflows` produced the evidence, and when that is proven, no others did. */
+export function shapingEdits(changed: ChangedFiles, workflows: readonly string[], isProven = false): string[] {
   const { touched, removed, baseTree } = changed.change;
   const trees = [changed.tree, baseTree()];
   return [...touched.keys(), ...removed.keys()].sort().flatMap((file) => {
-    const kind = kindOf(file, changed, trees, workflows);
+    const kind =
+      isProven && WORKFLOW.test(file) && !workflows.includes(file)
+        ? undefined
+        : kindOf(file, changed, trees, workflows);
     // git also lists a file of which only the timestamp changed.
     const isEdited = kind && new Set(trees.map((tree) => tree.read(file)?.replaceAll('\r\n', '\n'))).size > 1;
     return isEdited ? `${file} (${kind})` : [];

@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import { resolve } from 'node:path';
 import type { Environment } from '../common/environment.ts';
 import { IzriError } from '../common/errors.ts';
 import { excerptOf } from '../common/text.ts';
@@ -9,8 +11,8 @@ import { unknownRef } from '../tree/base.ts';
 import { resolveCommit } from '../tree/git.ts';
 import { judgeRun, testsSignal } from './judge-run.ts';
 import { type ReadUpload, type Reports, UploadReader } from './read-upload.ts';
-import { EVIDENCE_VERSION, type Shard, type UploadRecord } from './records.ts';
-import { EvidenceStore } from './store.ts';
+import { EVIDENCE_VERSION, type EvidenceRecord, type Shard, type UploadRecord } from './records.ts';
+import { EvidenceStore, parseRecord } from './store.ts';
 import { assembleRun } from './test-run.ts';
 import { openCheckout } from './tested-source.ts';
 import { producingWorkflow } from './trust.ts';
@@ -28,6 +30,7 @@ export interface UploadOptions extends Reports {
 export interface UploadResult extends CheckResult {
   /** That of this upload alone. The report has the whole run's. */
   readonly status: UploadRecord['status'];
+  readonly record: UploadRecord;
 }
 
 /** Records a test run. It needs no base, so it works in any shallow clone, and leaves the change to `izri report`. */
@@ -53,17 +56,32 @@ export function upload(options: UploadOptions): UploadResult {
     workflow,
     ...read,
   };
-  const isRepeat = assembleRun(uploads)?.parts.some(
+  const earlier = assembleRun(uploads)?.parts.find(
     (part) => part.digest === record.digest && part.shard.index === shard.index && part.shard.total === shard.total,
   );
-  if (!isRepeat) store.add(record);
+  if (!earlier) store.add(record);
 
   return {
     status: record.status,
+    record: earlier ?? record,
     report: reportOf(store.of(source).uploads, revision.commit),
     root: checkout.location.root,
     readFile: (path) => revision.tree.read(path),
   };
+}
+
+/** Takes in a record that another job saved, so that the job which may prove its origin need run no test. */
+export function adopt(file: string, cwd: string): EvidenceRecord {
+  const record = parseRecord(resolve(cwd, file));
+  if (typeof record === 'string')
+    throw new IzriError(
+      `${file} ${fs.existsSync(resolve(cwd, file)) ? record : 'does not exist'}. It must be written by --save-evidence.`,
+    );
+  const { repository, source } = openCheckout(cwd, undefined);
+  if (record.source.commit !== source.commit)
+    throw new IzriError(`${file} is evidence for another commit than the one that is checked out.`);
+  new EvidenceStore(repository).add({ ...record, recordedAt: Date.now() });
+  return record;
 }
 
 function refuseConflicts({ junit = [], coverage = [], exitCode, skipped }: UploadOptions): void {

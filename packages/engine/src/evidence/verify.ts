@@ -2,10 +2,11 @@ import { IzriError } from '../common/errors.ts';
 import type { CheckResult } from '../run/check.ts';
 import { checkRevert, type RevertOptions } from '../tests/revert/check-revert.ts';
 import { judgeRevert } from '../tests/revert/judge-revert.ts';
+import type { RevertRecord } from './records.ts';
 import type { Review } from './review.ts';
 
 /** The static checks, test quality and the revert check, whose result is recorded for `izri report`. */
-export async function verify(review: Review, options: RevertOptions): Promise<CheckResult> {
+export async function verify(review: Review, options: RevertOptions): Promise<CheckResult & { record: RevertRecord }> {
   const run = await review.checkStatically();
   const record = await checkRevert(review, options);
   const notices: string[] = [];
@@ -16,5 +17,8 @@ export async function verify(review: Review, options: RevertOptions): Promise<Ch
     if (!(error instanceof IzriError)) throw error;
     notices.push(error.message);
   }
-  return review.conclude(run, { findings: judgeRevert(record, review.config), revert: record.report, notices });
+  return {
+    ...review.conclude(run, { findings: judgeRevert(record, review.config), revert: record.report, notices }),
+    record,
+  };
 }

@@ -96,7 +96,7 @@ export const CATEGORIES = {
   test_evidence_untrusted: {
     severity: 'warn',
     signal: 'tests',
-    summary: 'The change edits something that could have shaped its green run.',
+    summary: 'The change edits something that could have shaped its green run, or nothing proves where that ran.',
   },
   change_uncovered: {
     severity: 'error',

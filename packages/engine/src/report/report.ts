@@ -79,6 +79,26 @@ export interface BaselineReport {
   readonly fixed: readonly BaselineEntry[];
 }
 
+/** Who sent one piece of evidence to the team server. */
+export interface Producer {
+  readonly kind: 'tests' | 'revert' | 'gate';
+  /** A test run's status, or a revert check's outcome. */
+  readonly result: string;
+  readonly by: 'github-actions' | 'runner' | 'unknown';
+  readonly workflow?: string;
+  /** The reusable workflow whose job ran. */
+  readonly jobWorkflow?: string;
+  readonly runNumber?: number;
+  readonly runUrl?: string;
+  readonly actor?: string;
+  readonly event?: string;
+  /** Whether the verdict rests on it. */
+  readonly used: boolean;
+  /** Null for a red run and for one that is not used, of which trust changes nothing. */
+  readonly trusted: boolean | null;
+  readonly reason?: string;
+}
+
 export interface Results {
   readonly findings: Finding[];
   readonly unchecked: Unchecked[];
@@ -105,6 +125,8 @@ export interface Report extends Results {
   readonly baseline?: BaselineReport;
   readonly tests?: TestsReport;
   readonly revert?: RevertReport;
+  /** Only in a verdict of the team server. */
+  readonly producers?: readonly Producer[];
   /** What the reader should know of how the change was judged. */
   readonly notices?: readonly string[];
 }

@@ -3,6 +3,7 @@ import { IzriError } from '../common/errors.ts';
 import { readConfig } from '../config/config.ts';
 import { checkDescriptions, type DescriptionResults } from '../descriptions/check-descriptions.ts';
 import type { Registry } from '../registry/registry.ts';
+import { diffViewOf, type FileView } from '../report/diff-view.ts';
 import type { Report } from '../report/report.ts';
 import { buildReport, type Run } from '../report/score.ts';
 import { type Change, readChange, readRevision, type Revision } from '../tree/change.ts';
@@ -46,6 +47,8 @@ export interface CheckResult {
   readonly root: string;
   /** A file's text as it was judged, which for a commit or the index is not what the disk holds. */
   readonly readFile: (path: string) => string | undefined;
+  /** The change, for the `html` format. Absent where there is none. */
+  readonly readDiff?: () => readonly FileView[];
 }
 
 /** Checks the references of a change. Rejects with an `IzriError` for a bad ref, path or config. */
@@ -73,7 +76,8 @@ export async function checkWithBaseline(options: CheckOptions): Promise<{ result
   const isInScope = isUnder(namedPaths(location, paths, tree, change));
   const run = baseline?.exists ? applyBaseline(whole, baseline, analysis.project, isInScope) : whole;
   const readFile = (path: string): string | undefined => tree.read(path);
-  return { result: { report: buildReport(run, config), root: location.root, readFile }, baseline };
+  const readDiff = change && ((): FileView[] => diffViewOf(change, tree));
+  return { result: { report: buildReport(run, config), root: location.root, readFile, readDiff }, baseline };
 }
 
 /** What is being judged. Without a change, that is every line. */

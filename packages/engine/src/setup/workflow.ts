@@ -1,4 +1,5 @@
-import type { Survey } from './survey.ts';
+import type { Project } from '../project/project.ts';
+import { type Survey, surveyOf } from './survey.ts';
 
 export const IZRI = 'node_modules/.bin/izri';
 const BIN = 'node_modules/.bin';
@@ -63,6 +64,13 @@ function setUpSteps({
   if (manager !== 'pnpm') return isModernYarn ? [node, '- run: corepack enable'] : [node];
   const pnpmVersion = pinsManager ? '' : `\n  with:\n    version: ${PNPM_BY_LOCKFILE[lockfileVersion] ?? 10}`;
   return [`- uses: pnpm/action-setup@v4${pnpmVersion}`, node];
+}
+
+/** Nothing for a project that has nothing to install. */
+export function installCommandOf(project: Project, root: string): string | undefined {
+  const manifests = project.manifests.all();
+  const isNeeded = project.manifests.in('') && manifests.some(({ dependencies }) => dependencies.size > 0);
+  return isNeeded ? installCommand(surveyOf(project, root)) : undefined;
 }
 
 function installCommand({ manager, isModernYarn, lockfile }: Survey): string {

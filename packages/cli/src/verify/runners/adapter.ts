@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { CaseResult, RunResult } from '@izri/engine/evidence';
-import { asRecord, asString } from '@izri/engine/internal';
+import { asRecord, asString, foldersUpFrom } from '@izri/engine/internal';
 import type { Command, Finished } from '../processes.ts';
 
 export interface RunContext {
@@ -12,6 +12,8 @@ export interface RunContext {
   readonly isProbe: boolean;
   readonly run: (command: Command) => Promise<Finished>;
   readonly newReportPath: () => string;
+  /** Set when coverage is wanted. Each run leaves an lcov.info in a folder of its own there, or V8's raw data in `v8`. */
+  readonly coverageFolder?: string;
 }
 
 /** Test files that one runner runs together, and how the project's own test script starts it. */
@@ -45,13 +47,24 @@ export async function startRunner(
   { root, run }: RunContext,
 ): Promise<Finished> {
   const cwd = join(root, folder);
-  for (let current = cwd; current.startsWith(root); current = dirname(current)) {
-    const home = join(current, 'node_modules', packageName);
-    const { bin } = readJson(join(home, 'package.json')) ?? {};
-    const script = asString(bin) ?? asString(asRecord(bin)[binary]);
-    if (script) return run({ argv: [process.execPath, ...nodeFlags, join(home, script), ...args], cwd, env });
-  }
+  const home = installedAt(packageName, folder, root) ?? '';
+  const { bin } = (home === '' ? undefined : readJson(join(home, 'package.json'))) ?? {};
+  const script = asString(bin) ?? asString(asRecord(bin)[binary]);
+  if (script) return run({ argv: [process.execPath, ...nodeFlags, join(home, script), ...args], cwd, env });
   return { code: 1, output: `${packageName} is not installed. Install the project's dependencies first.` };
+}
+
+export function installedAt(packageName: string, folder: string, root: string): string | undefined {
+  return foldersUpFrom(folder)
+    .map((above) => join(root, above, 'node_modules', packageName))
+    .find((home) => fs.existsSync(join(home, 'package.json')));
+}
+
+/** For the runners that have no coverage of their own. */
+export function withV8Coverage(batch: Batch, { coverageFolder }: RunContext): Batch {
+  return coverageFolder === undefined
+    ? batch
+    : { ...batch, env: { ...batch.env, NODE_V8_COVERAGE: join(coverageFolder, 'v8') } };
 }
 
 export function readJson(path: string): Record<string, unknown> | undefined {

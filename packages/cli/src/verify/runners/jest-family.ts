@@ -1,5 +1,5 @@
 // vitest writes its JSON report in jest's form.
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { CaseResult, RunResult } from '@izri/engine/evidence';
 import { asRecord, asString, asStrings } from '@izri/engine/internal';
 import type { Finished } from '../processes.ts';
@@ -8,6 +8,7 @@ import {
   type Batch,
   failureOf,
   fileAt,
+  installedAt,
   readJson,
   recordsIn,
   type RunContext,
@@ -19,10 +20,21 @@ import {
 export const runVitest: Adapter = async (batch, context) => {
   const report = context.newReportPath();
   const files = batch.files.map((file) => join(context.root, file));
+  const coverage = coverageBeside(report, context);
+  const provider = ['v8', 'istanbul'].find(
+    (name) => coverage && installedAt(`@vitest/coverage-${name}`, batch.folder, context.root),
+  );
   const flags = [
     '--reporter=json',
     `--outputFile.json=${report}`,
-    '--coverage.enabled=false',
+    ...(coverage && provider
+      ? [
+          '--coverage.enabled',
+          `--coverage.provider=${provider}`,
+          '--coverage.reporter=lcovonly',
+          `--coverage.reportsDirectory=${coverage}`,
+        ]
+      : ['--coverage.enabled=false']),
     `--bail=${Number(context.isProbe)}`,
     '--includeTaskLocation',
   ];
@@ -34,12 +46,15 @@ export const runVitest: Adapter = async (batch, context) => {
 export const runJest: Adapter = async (batch, context) => {
   const report = context.newReportPath();
   const files = batch.files.map((file) => join(context.root, file));
+  const coverage = coverageBeside(report, context);
   const flags = [
     '--ci',
     '--json',
     `--outputFile=${report}`,
     '--testLocationInResults',
-    '--coverage=false',
+    ...(coverage
+      ? ['--coverage', '--coverageReporters=lcovonly', `--coverageDirectory=${coverage}`, '--coverageThreshold={}']
+      : ['--coverage=false']),
     `--bail=${Number(context.isProbe)}`,
     '--forceExit',
   ];
@@ -53,6 +68,10 @@ export const runJest: Adapter = async (batch, context) => {
   ];
   return readReport(report, await startRunner(['jest', 'jest'], args, batch, context), batch, context, 'skipped');
 };
+
+function coverageBeside(report: string, { coverageFolder }: RunContext): string | undefined {
+  return coverageFolder && join(coverageFolder, basename(report));
+}
 
 function readReport(
   path: string,

@@ -11,6 +11,7 @@ import {
   settle,
   startRunner,
   summaryOfOutput,
+  withV8Coverage,
 } from './adapter.ts';
 
 const HOOK = /^"(before|after) (all|each)" hook/;
@@ -28,7 +29,12 @@ const runTogether: Adapter = async (batch, context) => {
     `--bail=${String(context.isProbe)}`,
   ];
   const files = batch.files.map((file) => join(context.root, file));
-  const finished = await startRunner(['mocha', 'mocha'], [...batch.flags, ...flags, ...files], batch, context);
+  const finished = await startRunner(
+    ['mocha', 'mocha'],
+    [...batch.flags, ...flags, ...files],
+    withV8Coverage(batch, context),
+    context,
+  );
   const report = readJson(path);
   if (!report) return failureOf(batch.files, summaryOfOutput(finished));
 

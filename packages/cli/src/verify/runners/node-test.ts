@@ -10,6 +10,7 @@ import {
   type RunContext,
   settle,
   summaryOfOutput,
+  withV8Coverage,
 } from './adapter.ts';
 import type { ReportedTest } from './node-test-reporter.ts';
 
@@ -41,7 +42,11 @@ async function runFile(file: string, batch: Batch, context: RunContext): Promise
     `--test-reporter-destination=${path}`,
   ];
   const argv = [process.execPath, ...flags, join(context.root, file)];
-  const finished = await context.run({ argv, cwd: join(context.root, batch.folder), env: batch.env });
+  const finished = await context.run({
+    argv,
+    cwd: join(context.root, batch.folder),
+    env: withV8Coverage(batch, context).env,
+  });
   // The last line is empty, or cut off.
   const lines = fs.existsSync(path) ? fs.readFileSync(path, 'utf8').split('\n').slice(0, -1) : [];
   const reported = lines.map((line) => JSON.parse(line) as ReportedTest);

@@ -63,7 +63,10 @@ export class Work {
     const undone = this.undoneEdits().flat();
     const isScratch = ({ path, isDeleted }: Edit): boolean =>
       isDeleted === true &&
-      this.edits().some((other) => other.path === path && !other.isDeleted && other.replaced === undefined);
+      this.edits().some(
+        (other) =>
+          other.path === path && !other.isDeleted && (other.replaced === undefined || other.step.input.includes('>')),
+      );
     const edit = this.edits().findLast(
       (one) => counts(one.path) && changesCode(one) && !undone.includes(one) && !isScratch(one),
     );

@@ -1,5 +1,7 @@
+import type { FileView } from '../diff-view.ts';
 import type { Report } from '../report.ts';
 import { formatGithub } from './github.ts';
+import { formatHtml } from './html/report-page.ts';
 import { formatMarkdown } from './markdown.ts';
 import { formatSarif } from './sarif.ts';
 
@@ -8,12 +10,14 @@ const FORMATTERS = {
   sarif: formatSarif,
   github: formatGithub,
   markdown: formatMarkdown,
+  html: formatHtml,
 };
 
 export type ReportFormat = keyof typeof FORMATTERS;
 
 export const REPORT_FORMATS = Object.keys(FORMATTERS) as readonly ReportFormat[];
 
-export function formatReport(report: Report, format: ReportFormat): string {
-  return FORMATTERS[format](report);
+/** Only the `html` format shows the diff. */
+export function formatReport(report: Report, format: ReportFormat, diff: readonly FileView[] = []): string {
+  return FORMATTERS[format](report, diff);
 }

@@ -12,16 +12,20 @@ export function formatGithub(report: Report): string {
   const ignores = (report.ignores ?? []).map((one) =>
     command('notice', { file: one.file, line: one.line, title: 'izri ignore comment' }, describeIgnore(one)),
   );
-  return [...report.findings.flatMap(annotationsOf), ...ignores, ...notices, `izri: ${summarize(report)}`, ''].join(
-    '\n',
-  );
+  return [
+    ...report.findings.flatMap(placesToAnnotate).map(annotation),
+    ...ignores,
+    ...notices,
+    `izri: ${summarize(report)}`,
+    '',
+  ].join('\n');
 }
 
 /** Each place of a finding is annotated, except for the tests that pass both ways, which are too common for that. */
-function annotationsOf(finding: Finding): string[] {
+export function placesToAnnotate(finding: Finding): Finding[] {
   const others = finding.category === 'test_passes_without_change' ? [] : (finding.places?.slice(1) ?? []);
   const unplaced = { line: undefined, endLine: undefined, column: undefined, endColumn: undefined };
-  return [finding, ...others.map((place) => ({ ...finding, ...unplaced, ...place }))].map(annotation);
+  return [finding, ...others.map((place) => ({ ...finding, ...unplaced, ...place }))];
 }
 
 function annotation(finding: Finding): string {

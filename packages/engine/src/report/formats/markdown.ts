@@ -1,7 +1,7 @@
 import { plural } from '../../common/text.ts';
-import type { Finding, Report } from '../report.ts';
+import type { Report } from '../report.ts';
 import { printable } from './printable.ts';
-import { describeIgnore, qualifierOf, summarize } from './summary.ts';
+import { describeIgnore, placeOf, qualifierOf, summarize } from './summary.ts';
 
 /** GitHub takes 65,536 characters in a comment, and this leaves room for the rest. */
 const MAX_TABLE_LENGTH = 28_000;
@@ -10,20 +10,20 @@ export function formatMarkdown(report: Report): string {
   const { findings, unchecked, verdict } = report;
   const parts = [
     `## izri: ${verdict}`,
-    text(summarize(report)),
-    ...(report.notices ?? []).map((one) => `> ${text(one)}`),
+    asText(summarize(report)),
+    ...(report.notices ?? []).map((one) => `> ${asText(one)}`),
   ];
   if (findings.length > 0) {
     const rows = findings.map((one) => [
       one.severity + qualifierOf(one),
       `\`${one.category}\``,
-      text(placeOf(one)),
-      text(one.message),
-      text(one.evidence.observed),
+      asText(placeOf(one)),
+      asText(one.message),
+      asText(one.evidence.observed),
     ]);
     parts.push(table(['Severity', 'Category', 'Place', 'Finding', 'Evidence'], rows));
   }
-  const ignores = (report.ignores ?? []).map((one) => [text(placeOf(one)), text(describeIgnore(one))]);
+  const ignores = (report.ignores ?? []).map((one) => [asText(placeOf(one)), asText(describeIgnore(one))]);
   if (ignores.length > 0) parts.push(table(['Place', 'Ignore comment'], ignores, MAX_TABLE_LENGTH / 4));
   const failures = (report.tests?.failures ?? []).map(({ file = '', name, message }) => [file, name, message]);
   const reverted = (report.revert?.tests ?? [])
@@ -43,16 +43,12 @@ export function formatMarkdown(report: Report): string {
 
 function foldedTable(noun: string, headings: string[], rows: string[][]): string[] {
   if (rows.length === 0) return [];
-  const escaped = rows.map((cells) => cells.map(text));
+  const escaped = rows.map((cells) => cells.map(asText));
   return [
     `<details><summary>${plural(rows.length, noun)}</summary>`,
     table(headings, escaped, MAX_TABLE_LENGTH / 3),
     '</details>',
   ];
-}
-
-function placeOf({ file = '', line }: Pick<Finding, 'file' | 'line'>): string {
-  return line === undefined ? file : `${file}:${line}`;
 }
 
 function table(headings: string[], rows: string[][], maxLength = MAX_TABLE_LENGTH): string {
@@ -66,7 +62,7 @@ function table(headings: string[], rows: string[][], maxLength = MAX_TABLE_LENGT
 }
 
 /** Keeps a user's text from becoming markup, a link, or a mention that notifies someone. */
-function text(value: string): string {
+export function asText(value: string): string {
   return printable(value)
     .replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`)
     .replace(/[\\`*_[\]|~$!]/g, '\\$&')

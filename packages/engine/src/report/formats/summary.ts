@@ -1,6 +1,6 @@
 import { plural } from '../../common/text.ts';
 import { isCategory } from '../categories.ts';
-import type { IgnoreComment, Report } from '../report.ts';
+import type { Finding, IgnoreComment, Report } from '../report.ts';
 import { TESTS_NOT_JUDGED } from '../score.ts';
 import { printable } from './printable.ts';
 
@@ -32,4 +32,8 @@ export function describeIgnore({ categories, reason, added, used }: IgnoreCommen
   if (used === false)
     return `${comment}${added ? ' that' : ''} hides nothing${misspelt ? `: there is no category '${misspelt}'` : ''}.`;
   return reason === '' ? `${comment}, with no reason.` : `${comment}: ${reason}`;
+}
+
+export function placeOf({ file = '', line }: Pick<Finding, 'file' | 'line'>): string {
+  return line === undefined ? file : `${file}:${line}`;
 }

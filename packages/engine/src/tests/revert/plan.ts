@@ -1,7 +1,7 @@
 import { unique } from '../../common/collections.ts';
 import { isSourceFile } from '../../common/paths.ts';
 import type { ChangedFiles } from '../changed-files.ts';
-import { mayBeTest } from '../file-roles.ts';
+import { allTests } from '../related-tests.ts';
 
 /** What the revert check would undo and run. */
 export interface RevertPlan {
@@ -17,7 +17,7 @@ export interface RevertPlan {
 
 /** A plan, or why there is nothing to run. */
 export async function planRevert(changed: ChangedFiles): Promise<RevertPlan | string> {
-  const { tree, change, analysis } = changed;
+  const { change, analysis } = changed;
   // Only a configured command can run tests in another language.
   const canRun = (file: string): boolean => isSourceFile(file) || analysis.project.config.verify.command !== undefined;
   const code = changed.withRole('source', 'tooling').filter(canRun);
@@ -26,12 +26,7 @@ export async function planRevert(changed: ChangedFiles): Promise<RevertPlan | st
   if (candidates.length === 0)
     return code.length === 0 ? 'the change adds or edits no source' : 'the change is only to comments, layout or types';
 
-  const possible = tree.files().filter((file) => mayBeTest(file) && isSourceFile(file) && !changed.isExcluded(file));
-  tree.prefetch(possible);
-  const importers = await changed.imports.importersOf(
-    candidates,
-    possible.filter((file) => changed.roleOf(file) === 'test'),
-  );
+  const importers = await changed.imports.importersOf(candidates, allTests(changed));
   // A script or a data file counts as source when a test loads it.
   const sources = candidates.filter((file) => changed.roleOf(file) === 'source' || importers.get(file)?.length);
   if (sources.length === 0) return 'the change adds or edits no source';

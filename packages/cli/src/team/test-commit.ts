@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import {
+  EVIDENCE_VERSION,
+  installCommandOf,
+  relatedTests,
+  Review,
+  type RunResult,
+  UploadReader,
+  type UploadRecord,
+} from '@izri/engine/evidence';
+import { excerptOf } from '@izri/engine/internal';
+import type { Task } from '@izri/engine/team';
+import { Processes } from '../verify/processes.ts';
+import { mergeResults, type RunContext, summaryOfOutput } from '../verify/runners/adapter.ts';
+import { runTests } from '../verify/runners/run-tests.ts';
+
+const MAX_FAILURES = 1000;
+
+/** A runner's job: installs a fresh checkout, and runs the tests that its change can affect, with coverage. */
+export async function testCommit({ cwd, base, c8 }: Extract<Task, { task: 'test' }>): Promise<UploadRecord> {
+  const review = new Review({ cwd, head: 'HEAD', base: base ?? undefined, offline: true });
+  const { config, changed, checkout } = review;
+  const scratch = dirname(cwd);
+  const env = { ...process.env, CI: 'true', NO_COLOR: '1' };
+  const processes = new Processes(randomUUID(), env, Date.now() + config.verify.timeoutSeconds * 1000);
+  process.once('exit', () => {
+    processes.endAll();
+  });
+  const counts = { passed: 0, failed: 0, errored: 0, skipped: 0 };
+  const empty = {
+    version: EVIDENCE_VERSION,
+    kind: 'tests',
+    recordedAt: Date.now(),
+    source: checkout.source,
+    digest: randomUUID(),
+    shard: { index: 1, total: 1 },
+    counts,
+    failures: [],
+    problems: [],
+    reportFiles: [],
+  } as const;
+
+  const tests = await relatedTests(changed);
+  if (tests.length === 0)
+    return {
+      ...empty,
+      status: changed.withRole('source').length > 0 ? 'PASSED' : 'SKIPPED',
+      skippedBecause: 'no test is related to the change',
+    };
+  for (const argv of [installCommandOf(changed.analysis.project, cwd), config.verify.build]) {
+    const finished = argv === undefined ? undefined : await processes.run({ argv, cwd });
+    if (finished && finished.code !== 0)
+      return { ...empty, status: 'ERROR', problems: [`${argv ?? ''} failed: ${excerptOf(summaryOfOutput(finished))}`] };
+  }
+
+  let reports = 0;
+  const coverageFolder = join(scratch, 'coverage');
+  const context: RunContext = {
+    root: checkout.location.root,
+    isProbe: false,
+    run: (command) => processes.run(command),
+    newReportPath: () => join(scratch, `report-${(reports += 1)}`),
+    coverageFolder,
+  };
+  const summary = summarize(mergeResults(await runTests(tests, review, context)));
+  if (fs.existsSync(join(coverageFolder, 'v8'))) {
+    const flags = [
+      '--reporter=lcovonly',
+      `--temp-directory=${join(coverageFolder, 'v8')}`,
+      `--reports-dir=${join(coverageFolder, 'c8')}`,
+    ];
+    await processes.run({ argv: [process.execPath, c8, 'report', ...flags], cwd });
+  }
+  const files = (fs.existsSync(coverageFolder) ? fs.readdirSync(coverageFolder) : [])
+    .map((name) => join(coverageFolder, name, 'lcov.info'))
+    .filter((file) => fs.existsSync(file));
+  return {
+    ...empty,
+    ...summary,
+    coverage: files.length > 0 ? new UploadReader(checkout).readAllCoverage(files, []) : undefined,
+  };
+}
+
+function summarize({ cases, errors }: RunResult): Pick<UploadRecord, 'status' | 'counts' | 'failures' | 'problems'> {
+  const tests = cases.filter(({ isGroup, status }) => !isGroup || status === 'failed');
+  const count = (wanted: string): number => tests.filter(({ status }) => status === wanted).length;
+  const failures = tests.filter(({ status }) => status === 'failed' || status === 'unfinished');
+  const problems = Array.from(errors, ([file, error]) => `${file}: ${excerptOf(error)}`);
+  return {
+    status: problems.length > 0 ? 'ERROR' : failures.length > 0 ? 'FAILED' : 'PASSED',
+    counts: {
+      passed: count('passed'),
+      failed: count('failed'),
+      errored: count('unfinished'),
+      skipped: count('skipped'),
+    },
+    failures: failures
+      .slice(0, MAX_FAILURES)
+      .map(({ name, file, message = '' }) => ({ name, file, message: excerptOf(message) })),
+    problems,
+  };
+}

@@ -1,0 +1,39 @@
+import { type CheckResult, IzriError } from '@izri/engine';
+import { openCheckout, reportOnChange, type ReviewOptions } from '@izri/engine/evidence';
+import { descriptionFromCi, resolveCommit } from '@izri/engine/internal';
+import type { Judged } from '@izri/engine/team';
+import { Client } from './client.ts';
+import { changeHeadOf, sendEvidence } from './send-evidence.ts';
+
+/** The whole verdict: the server's where the user has named one, and otherwise that of the evidence in the git folder. */
+export async function verdictOn(options: ReviewOptions): Promise<CheckResult> {
+  const { cwd = process.cwd(), env = process.env } = options;
+  const client = Client.from(env);
+  if (!client) return reportOnChange(options);
+
+  await sendEvidence([], cwd, env);
+  const { repository, location, revision, source } = openCheckout(cwd, options.head);
+  const head = changeHeadOf(repository, source.commit, env);
+  const base = options.base === undefined ? undefined : (resolveCommit(repository, options.base) ?? options.base);
+  if (base?.startsWith('-')) throw new IzriError(`--base '${base}' is not a commit.`);
+  const description = options.description === false ? undefined : (options.description ?? descriptionFromCi(env));
+  const asked = {
+    base,
+    description,
+    baseRef: env.GITHUB_BASE_REF === '' ? undefined : (env.GITHUB_BASE_REF ?? env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME),
+  };
+  const { report, diff } = await client.ask<Judged>('POST', `changes/${head}/verdict`, asked);
+
+  const isDirty = Object.keys(source.edits).length > 0;
+  const notices = [
+    ...(report.notices ?? []),
+    ...(isDirty ? [`This is the server's verdict on ${head.slice(0, 10)}, without the uncommitted changes.`] : []),
+  ];
+  return {
+    report: notices.length > 0 ? { ...report, notices } : report,
+    root: location.root,
+    // The lines of another revision would mislead.
+    readFile: (path) => (head === source.commit && !(path in source.edits) ? revision.tree.read(path) : undefined),
+    readDiff: () => diff,
+  };
+}

@@ -1,0 +1,103 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { izri } from '../../../test/support/command.ts';
+import { changeOf, junit } from '../../../test/support/evidence.ts';
+import { commit, git, isolatedEnv, scratchFolder } from '../../../test/support/scratch.ts';
+
+const ACTION = parse(fs.readFileSync('action.yml', 'utf8'));
+const TEST = `import assert from 'node:assert';\nimport test from 'node:test';\nimport { a } from './a.js';\ntest('is two', () => assert.equal(a, 2));`;
+
+function origin() {
+  const { repo } = changeOf({ 'a.js': 'export const a = 1;' }, { 'a.js': 'export const a = 2;', 'a.test.js': TEST });
+  const head = commit(repo, { 'b.js': "import './gone.js';" }, 'Updated docs');
+  const merge = git(repo, 'commit-tree', '-p', 'main', '-p', head, '-m', 'Merge', `${head}^{tree}`);
+  git(repo, 'update-ref', 'refs/pull/1/merge', merge);
+  git(repo, 'switch', '--quiet', 'main');
+  return {
+    repo,
+    pull: {
+      env: { GITHUB_REF: 'refs/pull/1/merge', GITHUB_BASE_REF: 'main', GITHUB_SHA: merge },
+      event: { pull_request: { commits: 2, head: { sha: head } } },
+    },
+    push: {
+      env: { GITHUB_REF: 'refs/heads/change', GITHUB_BASE_REF: '', GITHUB_SHA: head },
+      event: { ref: 'refs/heads/change', repository: { default_branch: 'main' } },
+    },
+  };
+}
+
+/** One job: the default checkout of actions/checkout, and the action's step with the variables that action.yml gives it. */
+async function job(
+  repo: string,
+  { env, event }: ReturnType<typeof origin>['pull' | 'push'],
+  inputs: Record<string, string>,
+) {
+  const [checkout, temp] = [scratchFolder(), scratchFolder({ event: JSON.stringify(event), summary: '', output: '' })];
+  git(checkout, 'init', '--quiet');
+  git(checkout, 'remote', 'add', 'origin', pathToFileURL(repo).href);
+  git(checkout, 'fetch', '--quiet', '--depth=1', 'origin', env.GITHUB_SHA);
+  git(checkout, 'checkout', '--quiet', 'FETCH_HEAD');
+  const variables = Object.entries<string>(ACTION.runs.steps.at(-1).env).map(([name, value]) => [
+    name,
+    inputs[/inputs\.(\S+)/.exec(value)?.[1] ?? ''] ?? '',
+  ]);
+  const files = {
+    RUNNER_TEMP: temp,
+    GITHUB_EVENT_PATH: join(temp, 'event'),
+    GITHUB_STEP_SUMMARY: join(temp, 'summary'),
+    GITHUB_OUTPUT: join(temp, 'output'),
+  };
+  const result = await izri(checkout, ['action'], {
+    ...isolatedEnv(),
+    CI: 'true',
+    ...env,
+    ...files,
+    ...Object.fromEntries(variables),
+  });
+  return { ...result, read: (name: string) => fs.readFileSync(join(temp, name), 'utf8') };
+}
+
+test.for(['pull', 'push'] as const)(
+  'a %s with no secret gets annotations, a summary and SARIF from a shallow checkout',
+  async (kind) => {
+    const made = origin();
+    const { code, stdout, read } = await job(made.repo, made[kind], {
+      mode: 'check',
+      'fail-on': 'warn',
+      'api-url': 'http://127.0.0.1:1',
+    });
+    expect(code).toBe(1);
+    expect(stdout).toMatch(/description_unsupported.*\n::warning file=b\.js,line=1/);
+    expect(read('summary')).toContain('## izri: warn');
+    expect(read('output')).toContain('verdict=warn\nscore=80\n');
+    expect(JSON.parse(read('izri.sarif')).runs[0].results).toHaveLength(2);
+  },
+);
+
+test('one job verifies and saves its evidence, and another uploads it with the tests', async () => {
+  const { repo, pull } = origin();
+  const artifact = scratchFolder({ junit: junit('is two') });
+  expect((await job(repo, pull, { mode: 'verify', 'evidence-file': join(artifact, 'revert.json') })).code).toBe(0);
+  const { code, read } = await job(repo, pull, {
+    mode: 'upload',
+    'evidence-file': join(artifact, 'revert.json'),
+    'junit-file': join(artifact, 'junit'),
+    'exit-code': '0',
+  });
+  expect([code, read('summary')]).toEqual([0, expect.stringMatching(/supported.*Tests PASSED/)]);
+  expect(
+    (await job(repo, pull, { mode: 'upload', 'junit-file': join(artifact, 'junit'), 'exit-code': '1' })).code,
+  ).toBe(1);
+});
+
+test('tests without a server falls back to the static checks, and an unknown mode is refused', async () => {
+  const { repo, pull } = origin();
+  expect((await job(repo, pull, { mode: 'tests' })).stdout).toMatch(/::notice.*only the static checks.*b\.js/s);
+  expect(await job(repo, pull, { mode: 'lint' })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('check, verify, upload, tests'),
+  });
+});

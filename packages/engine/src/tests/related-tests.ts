@@ -1,0 +1,27 @@
+import { unique } from '../common/collections.ts';
+import { isSourceFile } from '../common/paths.ts';
+import type { ChangedFiles } from './changed-files.ts';
+import { mayBeTest } from './file-roles.ts';
+
+/** Every test file that is written in JavaScript or TypeScript. */
+export function allTests(changed: ChangedFiles): string[] {
+  const { tree } = changed;
+  const possible = tree.files().filter((file) => mayBeTest(file) && isSourceFile(file) && !changed.isExcluded(file));
+  tree.prefetch(possible);
+  return possible.filter((file) => changed.roleOf(file) === 'test');
+}
+
+/** The tests that a change can affect. Imports do not tell that of a deletion, a config or a browser test, so then it is all. */
+export async function relatedTests(changed: ChangedFiles): Promise<string[]> {
+  const tests = allTests(changed);
+  const isCode = (file: string): boolean => /^(source|support|asset)$/.test(changed.roleOf(file));
+  const settings = changed.withRole('config').filter((file) => !/^\.(github|izri|vscode)\/|ignore$/.test(file));
+  if (settings.length > 0 || [...changed.change.removed.keys()].some(isCode)) return tests;
+
+  const files = changed.withRole('source', 'support', 'tooling', 'asset');
+  const importers = await changed.imports.importersOf(files, tests);
+  const inBrowser = files.some(isCode) ? tests.filter((file) => changed.textOf(file).includes('@playwright/test')) : [];
+  const mayRun = (file: string): boolean =>
+    isSourceFile(file) || changed.analysis.project.config.verify.command !== undefined;
+  return unique([...changed.withRole('test').filter(mayRun), ...[...importers.values()].flat(), ...inBrowser]).sort();
+}

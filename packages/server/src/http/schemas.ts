@@ -1,0 +1,99 @@
+// What the routes take and give. A record is checked whole, since every later verdict on its commit reads it.
+import { type EvidenceRecord, RUN_STATUSES } from '@izri/engine/team';
+import { z } from 'zod';
+
+export const commit = z.string().regex(/^([\da-f]{40}|[\da-f]{64})$/, "must be a commit's full id");
+export const ref = z.string().regex(/^\w[^\s\0:?*[\\]{0,250}$/, 'must be a commit or a branch');
+const count = z.int().nonnegative();
+const line = z.int().positive();
+const texts = z.array(z.string());
+
+const stored = {
+  version: z.literal(1),
+  recordedAt: z.number(),
+  source: z.object({ commit, edits: z.record(z.string(), z.string().nullable()) }),
+};
+
+export const testsRecord = z
+  .object({
+    ...stored,
+    kind: z.literal('tests'),
+    digest: z.string(),
+    shard: z
+      .object({ index: line, total: line.max(10_000) })
+      .refine(({ index, total }) => index <= total, 'the index is above the total'),
+    status: z.enum(['PASSED', 'FAILED', 'ERROR', 'SKIPPED']),
+    counts: z.object({ passed: count, failed: count, errored: count, skipped: count }),
+    failures: z.array(z.object({ name: z.string(), file: z.string().optional(), message: z.string() })).max(1000),
+    problems: texts,
+    skippedBecause: z.string().optional(),
+    coverage: z
+      .object({
+        totals: z.object({ files: count, filesInRepository: count, lines: count, hit: count }),
+        files: z.record(z.string(), z.string().regex(/^[\da-f]*$/)),
+        strayPath: z.string().optional(),
+      })
+      .optional(),
+    reportFiles: texts,
+    workflow: z.string().optional(),
+  })
+  .refine(
+    ({ status, counts, problems }) =>
+      /FAILED|ERROR/.test(status) === counts.failed + counts.errored + problems.length > 0,
+    'the status does not fit the counts and problems',
+  );
+
+const revertRecord = z.object({
+  ...stored,
+  kind: z.literal('revert'),
+  base: commit.nullable(),
+  files: texts,
+  overBudget: z.object({ selected: count, budget: count }).optional(),
+  report: z.object({
+    outcome: z.enum(['supported', 'unverified', 'inconclusive', 'untrusted', 'skipped']),
+    summary: z.string(),
+    counts: z.object({ supports: count, undetected: count, inconclusive: count, excluded: count }),
+    tests: z.array(
+      z.object({
+        file: z.string().optional(),
+        line: count.optional(),
+        name: z.string(),
+        result: z.enum(['supports', 'undetected', 'inconclusive', 'excluded']),
+        written: z.boolean(),
+        stubbed: z.literal(true).optional(),
+        detail: z.string().optional(),
+      }),
+    ),
+    hunks: z
+      .array(
+        z.object({
+          file: z.string(),
+          line: count,
+          endLine: count,
+          result: z.enum(['detected', 'undetected', 'inconclusive', 'untried']),
+        }),
+      )
+      .optional(),
+    testSeconds: z.number().optional(),
+  }),
+});
+
+export const record: z.ZodType<EvidenceRecord> = z.discriminatedUnion('kind', [testsRecord, revertRecord]);
+
+export const verdict = z.object({
+  report: z
+    .custom<object>()
+    .meta({ type: 'object', description: 'As `izri report --format json` gives it, with `producers`.' }),
+  diff: z
+    .custom<readonly object[]>()
+    .meta({ type: 'array', description: 'The changed files, as the report page shows them.' }),
+});
+
+export const run = z.object({
+  id: z.string(),
+  commit,
+  status: z.enum(RUN_STATUSES),
+  detail: z.string(),
+  attempts: count,
+  workers: count.describe('How many workers are connected. With none, the run waits.'),
+});

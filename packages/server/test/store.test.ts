@@ -1,0 +1,43 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'libsql';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../../../test/support/scratch.ts';
+import { openStore } from '../src/store/store.ts';
+import { testStore } from './store-suite.ts';
+
+testStore(async () => {
+  const folder = scratchFolder();
+  return () => openStore(folder, undefined);
+});
+
+function databaseOf(sql: string) {
+  const folder = scratchFolder();
+  const database = new Sqlite(join(folder, 'izri.db'));
+  database.exec(sql);
+  database.close();
+  return folder;
+}
+
+const FIRST_RELEASE = fs.readFileSync('fixtures/stored/server-1.sql', 'utf8');
+
+test("the first release's database opens whole", async () => {
+  const store = await openStore(databaseOf(FIRST_RELEASE), undefined);
+  const [project] = await store.projects.all();
+  const [change] = await store.changes.list(project!.id, 1);
+  expect([project?.name, change?.verdict]).toEqual(['shop', 'fail']);
+  expect(await store.uploads.of(project!.id, change!.head)).toMatchObject([
+    { record: { status: 'FAILED' }, provenance: { by: 'unknown' } },
+  ]);
+  await store.close();
+});
+
+test("a later release's database, and a file that is none, are refused by name", async () => {
+  const later = databaseOf(
+    `${FIRST_RELEASE} insert into kysely_migration values ('9999-later', '2099-01-01T00:00:00.000Z');`,
+  );
+  await expect(openStore(later, undefined)).rejects.toThrow('a later izri');
+  await expect(
+    openStore(scratchFolder({ 'izri.db': 'Not a database, but long enough to have a header.' }), undefined),
+  ).rejects.toThrow(/izri\.db/);
+});

@@ -1,0 +1,29 @@
+import { execSync } from 'node:child_process';
+import fs from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+export function onPath(...names: string[]) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => fs.existsSync(path));
+}
+
+/** A program of the system's, which is installed with apt where it is missing. */
+export function fromSystem(find: () => string | undefined, packages: string) {
+  if (!find() && onPath('apt-get')) {
+    const apt = `${process.getuid?.() === 0 ? '' : 'sudo '}apt-get -qq`;
+    execSync(`${apt} update && ${apt} install --yes --no-install-recommends ${packages}`, {
+      stdio: ['inherit', 'ignore', 'inherit'],
+      env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+    });
+  }
+  const program = find();
+  if (!program) throw new Error(`Install ${packages}, and put it on PATH.`);
+  return program;
+}
+
+export function installChromium() {
+  return fromSystem(
+    () => process.env.IZRI_E2E_CHROMIUM ?? onPath('google-chrome', 'chromium', 'chromium-browser'),
+    'chromium fonts-dejavu-core',
+  );
+}
