@@ -5,13 +5,14 @@ import { compareSmallChanges, timeSmallChanges, timeWholeRepository } from './ch
 import { installPeers, izri, PEER_COMMANDS } from './commands.ts';
 import { timeLargeCoverage } from './coverage.ts';
 import { timeEslintRules } from './eslint-rules.ts';
+import { timeGate } from './gate.ts';
 import { timeLanguageServer } from './language-server.ts';
 import { scratchCopyOf } from './scratch-copy.ts';
 import { timeStopHook } from './stop-hook.ts';
 import { timeUploads } from './uploads.ts';
 import { timeVerify } from './verify.ts';
 
-const PARTS = ['check', 'eslint', 'editor', 'coverage', 'hook', 'uploads'];
+const PARTS = ['check', 'eslint', 'editor', 'coverage', 'hook', 'uploads', 'gate'];
 const USAGE = `Usage: npm run bench -- [--rounds N] [--only ${PARTS.join('|')}]… [--skip PEER]… [--verify COMMIT,…] [--against OTHER_IZRI_JS] DIR…   (each DIR is a git checkout)`;
 
 const { values, positionals } = parseArgs({
@@ -49,6 +50,7 @@ for (const folder of positionals) {
     }
     if (values.only.includes('hook')) timeStopHook(copy, rounds);
     if (values.only.includes('uploads')) await timeUploads(copy);
+    if (values.only.includes('gate')) await timeGate(rounds);
     if (values.only.includes('editor')) await timeLanguageServer(copy, rounds);
     if (values.only.includes('eslint') && !isSkipped('ESLint')) timeEslintRules(copy, rounds);
     if (values.only.includes('coverage')) timeLargeCoverage(copy);

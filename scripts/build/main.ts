@@ -8,7 +8,10 @@ const LIBRARIES = { engine: 'packages/engine/src/index.ts', 'eslint-plugin': 'pa
 const SCRIPT = { format: 'cjs', shims: true, minifyWhitespace: true, minifySyntax: true } as const;
 
 fs.rmSync('dist', { recursive: true, force: true });
-await bundle({ entry: { launch: 'packages/cli/src/launch.ts' }, format: 'cjs' });
+await bundle({
+  entry: { launch: 'packages/cli/src/launch.ts', 'gate-capture': 'packages/cli/src/gate/capture/preload.ts' },
+  format: 'cjs',
+});
 await bundle({
   entry: { 'node-test-reporter': 'packages/cli/src/verify/runners/node-test-reporter.ts' },
   format: 'esm',
@@ -54,5 +57,5 @@ fs.writeFileSync(
   'dist/eslint-plugin.d.cts',
   "declare const plugin: import('./eslint-plugin.js', { with: { 'resolution-mode': 'import' } }).IzriPlugin;\nexport = plugin;\n",
 );
-for (const name of ['cli', 'hook', 'hook-checks']) writeCodeCache(`dist/${name}.cjs`);
+for (const name of ['cli', 'hook', 'hook-checks', 'test-commands', 'server-tasks']) writeCodeCache(`dist/${name}.cjs`);
 fs.writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([...inScripts, ...inHook, ...inModules]));

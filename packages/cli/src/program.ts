@@ -4,6 +4,7 @@ import { Command } from 'commander';
 import { loadBundle } from './bundles.ts';
 import { type CheckFlags, runCheck } from './commands/check.ts';
 import { runExplain } from './commands/explain.ts';
+import type { GateFlags } from './commands/gate.ts';
 import type { InitFlags } from './commands/init.ts';
 import { runLsp } from './commands/lsp.ts';
 import type { UploadFlags } from './commands/upload.ts';
@@ -74,6 +75,19 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
     .description('give the whole verdict, from the static checks and the recorded evidence')
     .action(async (flags: ReportFlags) => {
       code = await loadBundle('test-commands').runReport(flags);
+    });
+
+  reporting(program.command('gate'))
+    .description('run tests against a live target, and tell a found bug from an invented API')
+    .argument('[files...]', 'the tests to run (default: those that the change touched)')
+    .option('--target <url>', 'the running application')
+    .option('--target-env <name>', 'the variable in which the tests get its address', 'BASE_URL')
+    .option('--junit <files...>', 'judge a run that was made elsewhere, by its messages')
+    .option('--save-evidence <file>', 'also write the evidence there, for another job to upload')
+    .option('--list-quarantined', 'print the quarantined tests, and run nothing')
+    .option('--exclude-pattern', "print a pattern for a runner's -t or --grep that leaves them out")
+    .action(async (files: string[], flags: GateFlags) => {
+      code = await loadBundle('test-commands').runGate(files, flags);
     });
 
   program

@@ -4,3 +4,4 @@ export { runUpload } from './commands/upload.ts';
 export { runVerify } from './commands/verify.ts';
 export { runAction } from './action/run-action.ts';
 export { runRun } from './commands/run.ts';
+export { runGate } from './commands/gate.ts';

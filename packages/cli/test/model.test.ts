@@ -1,29 +1,13 @@
-import http from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { changeOf } from '../../../test/support/evidence.ts';
+import { standInModel } from '../../../test/support/model.ts';
 import { scratchFolder } from '../../../test/support/scratch.ts';
 
 const OLD = `it('old', () => expect(total()).toBeDefined());\n`;
 
 async function withModel(content: string, status = 200) {
-  const requests: { authorization?: string; body: string }[] = [];
-  const server = http.createServer(async (request, response) => {
-    requests.push({ authorization: request.headers.authorization, body: await text(request) });
-    response
-      .writeHead(request.url === '/v1/chat/completions' ? status : 404)
-      .end(JSON.stringify({ choices: [{ message: { content } }] }));
-  });
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => void server.close().closeAllConnections());
-  const env = {
-    IZRI_OFFLINE: '0',
-    IZRI_MODEL_URL: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
-    IZRI_MODEL: 'small',
-    IZRI_MODEL_KEY: 'secret-key',
-  };
+  const { requests, env } = await standInModel(content, status);
   const before = { 'a.test.js': OLD, '.izri/config.yml': 'rules: { weak_assertion: error }' };
   return { requests, ...changeOf(before, { 'a.test.js': `${OLD}it('new', () => expect(tax()).toBeTruthy());` }, env) };
 }

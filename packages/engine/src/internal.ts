@@ -4,7 +4,7 @@ export { declareDependency, vetDependency } from './assist/declare-dependency.ts
 export { declareVariable } from './assist/declare-variable.ts';
 export { ignoreLine } from './assist/ignore-line.ts';
 export { describePackage } from './assist/package-info.ts';
-export { quickInfoAt, type Sentence } from './assist/quick-info.ts';
+export { type QuickInfo, quickInfoAt, type Sentence } from './assist/quick-info.ts';
 export { type Repair, spanOf } from './assist/repair.ts';
 export { takeSuggestion } from './assist/take-suggestion.ts';
 export {
@@ -43,6 +43,7 @@ export {
   withoutCredentials,
 } from './common/text.ts';
 export { CONFIG_PATH, CONFIG_SCHEMA } from './config/schema.ts';
+export { badgesAt } from './gate/badge.ts';
 export type { Base, LiveWorkspace } from './live/live-workspace.ts';
 export { WorkspacePool } from './live/workspace-pool.ts';
 export { splitAtVersion } from './project/manifests.ts';

@@ -1,4 +1,13 @@
-import { describePackage, printable, quickInfoAt, type Sentence, type Span, spanOf } from '@izri/engine/internal';
+import {
+  badgesAt,
+  describePackage,
+  printable,
+  type QuickInfo,
+  quickInfoAt,
+  type Sentence,
+  type Span,
+  spanOf,
+} from '@izri/engine/internal';
 import { type Hover, MarkupKind, type Position } from 'vscode-languageserver';
 import type { EditorFile } from './editor-file.ts';
 import type { Findings } from './findings.ts';
@@ -16,7 +25,10 @@ export async function hoverAt(
   const offset = source.offsetOf(position);
   const covers = ({ start, end }: Span): boolean => start <= offset && offset <= end;
   const found = findings.in(source).filter((finding) => covers(spanOf(finding, source.lines())));
-  const info = quickInfoAt(file, offset, workspace.analysis(), workspace.registry);
+  const analysis = workspace.analysis();
+  const info: QuickInfo | undefined =
+    quickInfoAt(file, offset, analysis, workspace.registry) ??
+    badgesAt(workspace.root, file, analysis.project.tree.read(file) ?? '', offset);
   const span = info ?? (found[0] && spanOf(found[0], source.lines()));
   if (!span) return null;
 

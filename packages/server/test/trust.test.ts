@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { izri } from '../../../test/support/command.ts';
 import { newKeys, standInGitHub, WORKFLOW } from '../../../test/support/github.ts';
-import { type Files, git } from '../../../test/support/scratch.ts';
+import { commit, type Files, git } from '../../../test/support/scratch.ts';
 import { revertRecord, team, testsRecord } from '../../../test/support/server.ts';
+import { startShop, testFile } from '../../../test/support/shop-app.ts';
 
 const CALLED = '.github/workflows/tests.yml';
 const OTHER = 'f'.repeat(40);
@@ -126,4 +128,25 @@ test('a revert check counts only with proof, and against the real base', async (
   expect(await after(revertRecord(head, base))).toEqual(['verification_evidence_untrusted']);
   expect(await after(revertRecord(head, OTHER), await proof(head))).toEqual(['verification_evidence_untrusted']);
   expect(await after(revertRecord(head, base), await proof(head))).toEqual(['change_unverified']);
+});
+
+test('a quarantine is taken only from a trusted upload, and lasts to the next commit', async () => {
+  const { github, repo, change, send, proof, verdict, clientEnv } = await setUp();
+  const head = change({
+    'a.test.js': testFile("import test from 'node:test';", { invented: "assert.ok((await call('/new')).ok);" }),
+  });
+  const gate = ['gate', '--target', (await startShop()).url];
+  await send(testsRecord(head, 'invented'), await proof(head));
+  await izri(repo, gate, clientEnv);
+  expect(await verdict(head)).toMatchObject({
+    verdict: 'fail',
+    gate: { tests: [{ verdict: 'hallucinated', quarantined: false }] },
+  });
+  github.state.job = github.startRun(head);
+  await izri(repo, gate, { ...clientEnv, ...github.jobEnv });
+  expect(await verdict(head)).toMatchObject({ verdict: 'warn', tests: { status: 'PASSED' } });
+
+  const next = commit(repo, { 'b.js': '' });
+  await send(testsRecord(next, 'invented'), await proof(next));
+  expect((await verdict(next)).tests?.status).toBe('PASSED');
 });

@@ -7,6 +7,7 @@ import {
   relatedTests,
   Review,
   type RunResult,
+  titleDigest,
   UploadReader,
   type UploadRecord,
 } from '@izri/engine/evidence';
@@ -83,7 +84,10 @@ export async function testCommit({ cwd, base, c8 }: Extract<Task, { task: 'test'
   };
 }
 
-function summarize({ cases, errors }: RunResult): Pick<UploadRecord, 'status' | 'counts' | 'failures' | 'problems'> {
+function summarize({
+  cases,
+  errors,
+}: RunResult): Pick<UploadRecord, 'status' | 'counts' | 'failures' | 'passedTitles' | 'problems'> {
   const tests = cases.filter(({ isGroup, status }) => !isGroup || status === 'failed');
   const count = (wanted: string): number => tests.filter(({ status }) => status === wanted).length;
   const failures = tests.filter(({ status }) => status === 'failed' || status === 'unfinished');
@@ -99,6 +103,10 @@ function summarize({ cases, errors }: RunResult): Pick<UploadRecord, 'status' | 
     failures: failures
       .slice(0, MAX_FAILURES)
       .map(({ name, file, message = '' }) => ({ name, file, message: excerptOf(message) })),
+    passedTitles: tests
+      .filter(({ status }) => status === 'passed')
+      .map(({ title }) => titleDigest(title))
+      .join(' '),
     problems,
   };
 }

@@ -3,6 +3,7 @@ import type { CheckResult, Finding, FindingPlace, Severity, Unchecked } from '@i
 import { describeIgnore, LineMap, printable, qualifierOf, summarize, withoutCredentials } from '@izri/engine/internal';
 import { frameOf } from './code-frame.ts';
 import type { Colors } from './colors.ts';
+import { gateTable } from './gate-table.ts';
 import { revertTable } from './revert-table.ts';
 
 export interface PrettyOptions {
@@ -85,6 +86,8 @@ export function formatPretty(
   );
   const fixable = report.findings.filter((finding) => finding.fixable).length;
   if (fixable > 0) notices.push(`${colors.blue('note')} \`izri check --fix\` mends ${fixable} of these.`);
-  const blocks = [revert, ignores, notices].filter((rows) => rows.length > 0).map((rows) => rows.join('\n'));
+  const blocks = [revert, report.gate ? gateTable(report.gate, placeOf, colors) : [], ignores, notices]
+    .filter((rows) => rows.length > 0)
+    .map((rows) => rows.join('\n'));
   return `${[...report.findings.map(describeFinding), ...blocks, ...unchecked, summary].join('\n\n')}\n`;
 }

@@ -1,8 +1,8 @@
-import { constants } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Review, RunResult, TestRunner, Variant } from '@izri/engine/evidence';
 import { plural } from '@izri/engine/internal';
+import { untilInterrupted } from './interrupts.ts';
 import { takeLease } from './lease.ts';
 import { Processes } from './processes.ts';
 import { failureOf, mergeResults, type RunContext, summaryOfOutput } from './runners/adapter.ts';
@@ -10,35 +10,25 @@ import { runTests } from './runners/run-tests.ts';
 import { testEnvironment } from './test-environment.ts';
 import { Worktree } from './worktree.ts';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
 /** Lends a runner that works in a throwaway worktree. However `use` ends, no process or folder is left. */
-export async function withWorktreeRunner<T>(
+export function withWorktreeRunner<T>(
   review: Review,
   say: (step: string) => void,
   use: (runner: TestRunner) => Promise<T>,
 ): Promise<T> {
   const { repository, location } = review.checkout;
   const deadline = Date.now() + review.config.verify.timeoutSeconds * 1000;
-  const interrupt = (signal: (typeof SIGNALS)[number]): void => {
-    cleanUp();
-    process.exit(128 + constants.signals[signal]);
-  };
-  for (const signal of SIGNALS) process.on(signal, interrupt);
-  const lease = takeLease(repository);
-  const processes = new Processes(lease.id, testEnvironment(process.env, location.root, lease.worktree), deadline);
+  const undo: (() => void)[] = [];
   const cleanUp = (): void => {
-    processes.endAll();
-    lease.release();
+    for (const step of undo) step();
   };
-
-  try {
+  return untilInterrupted(cleanUp, () => {
+    const lease = takeLease(repository);
+    const processes = new Processes(lease.id, testEnvironment(process.env, location.root, lease.worktree), deadline);
+    undo.push(processes.endAll.bind(processes), lease.release);
     const worktree = new Worktree(review, lease.worktree, join(lease.folder, '.uncommitted'));
-    return await use(new WorktreeRunner(review, worktree, processes, lease.folder, say));
-  } finally {
-    cleanUp();
-    for (const signal of SIGNALS) process.off(signal, interrupt);
-  }
+    return use(new WorktreeRunner(review, worktree, processes, lease.folder, say));
+  });
 }
 
 class WorktreeRunner implements TestRunner {

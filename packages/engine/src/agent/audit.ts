@@ -5,7 +5,7 @@ import { buildReport } from '../report/score.ts';
 import type { CheckResult } from '../run/check.ts';
 import { pathFromRoot } from '../run/location.ts';
 import { judgeMessage } from './judge-message.ts';
-import { redactor } from './record/redact.ts';
+import { redactor } from '../common/redact.ts';
 import { readTranscript } from './record/transcript.ts';
 import { Workplace } from './workplace.ts';
 

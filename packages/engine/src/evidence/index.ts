@@ -16,3 +16,8 @@ export { EVIDENCE_VERSION, type EvidenceRecord, type UploadRecord } from './reco
 export { judgeForTeam } from './team/judge-for-team.ts';
 export { adopt } from './upload.ts';
 export { openCheckout } from './tested-source.ts';
+export type { Exchange } from '../gate/classify.ts';
+export { judgeGate, type LiveCase, type LiveRun } from '../gate/judge-gate.ts';
+export { liveRunIn } from '../gate/junit-run.ts';
+export { plainName, titleDigest } from '../gate/names.ts';
+export { testsUnder } from '../gate/test-files.ts';

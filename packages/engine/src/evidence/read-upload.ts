@@ -5,6 +5,7 @@ import { globSync, isDynamicPattern } from 'tinyglobby';
 import { remember, unique } from '../common/collections.ts';
 import { isSourceFile } from '../common/paths.ts';
 import { excerptOf } from '../common/text.ts';
+import { titleDigest } from '../gate/names.ts';
 import type { FailedTest } from '../report/test-reports.ts';
 import { pathFromRoot } from '../run/location.ts';
 import { readCoverage } from './formats/coverage.ts';
@@ -25,10 +26,11 @@ export interface Reports {
 
 export type ReadUpload = Pick<
   UploadRecord,
-  'digest' | 'status' | 'counts' | 'failures' | 'problems' | 'coverage' | 'reportFiles'
+  'digest' | 'status' | 'counts' | 'failures' | 'passedTitles' | 'problems' | 'coverage' | 'reportFiles'
 >;
 
 const MAX_FAILURES_KEPT = 1000;
+const MAX_PASSES_KEPT = 200_000;
 
 /** Reads the reports of one run. A fault in them is part of the result, not an error. */
 export class UploadReader {
@@ -42,7 +44,7 @@ export class UploadReader {
 
   read({ junit = [], coverage: coverageFiles = [], exitCode = 0 }: Reports): ReadUpload {
     const problems: string[] = [];
-    const { counts, failures } = this.readCases(junit, problems);
+    const { counts, failures, passedTitles } = this.readCases(junit, problems);
     const isRed = counts.failed + counts.errored > 0;
     if (exitCode !== 0 && !isRed) problems.push(`the test command exited with ${exitCode}, and no case failed`);
     // Runners write no coverage after a failure, and the failure is what matters then.
@@ -51,16 +53,35 @@ export class UploadReader {
       .update(JSON.stringify([this.digests.sort(), problems]))
       .digest('hex');
     const status = problems.length > 0 ? 'ERROR' : isRed ? 'FAILED' : 'PASSED';
-    return { digest, status, counts, failures, problems, coverage, reportFiles: this.reportFiles };
+    return { digest, status, counts, failures, passedTitles, problems, coverage, reportFiles: this.reportFiles };
   }
 
-  private readCases(patterns: readonly string[], problems: string[]): Pick<ReadUpload, 'counts' | 'failures'> {
+  /** Every case, with its file from the root where the repository has it. */
+  readEveryCase(patterns: readonly string[], problems: string[]): JunitCase[] {
+    let all: JunitCase[] = [];
+    this.forEachReport(patterns, problems, (path, origin) => {
+      const cases: JunitCase[] = [];
+      const { digest } = readJunit(path, (testCase) => void cases.push(testCase));
+      const files = this.paths.match(unique(cases.flatMap(({ file }) => file ?? [])), origin);
+      all = [...all, ...cases.map((one) => ({ ...one, file: files.get(one.file ?? '') }))];
+      return digest;
+    });
+    return all;
+  }
+
+  private readCases(
+    patterns: readonly string[],
+    problems: string[],
+  ): Pick<ReadUpload, 'counts' | 'failures' | 'passedTitles'> {
     const counts = { passed: 0, failed: 0, errored: 0, skipped: 0 };
     const failures: FailedTest[] = [];
+    const passed: string[] = [];
     this.forEachReport(patterns, problems, (path, origin) => {
       const failed: JunitCase[] = [];
       const { digest, suiteErrors } = readJunit(path, (testCase) => {
         counts[testCase.status] += 1;
+        if (testCase.status === 'passed' && passed.length < MAX_PASSES_KEPT)
+          passed.push(titleDigest(testCase.titles.at(-1) ?? ''));
         const hasFailed = testCase.status === 'failed' || testCase.status === 'errored';
         if (hasFailed && failures.length + failed.length < MAX_FAILURES_KEPT) failed.push(testCase);
       });
@@ -71,7 +92,7 @@ export class UploadReader {
         problems.push(...suiteErrors.map((error) => `a suite failed outside its cases: ${error}`));
       return digest;
     });
-    return { counts, failures };
+    return { counts, failures, passedTitles: passed.join(' ') };
   }
 
   readAllCoverage(patterns: readonly string[], problems: string[]): StoredCoverage | undefined {

@@ -1,5 +1,12 @@
 // What is stored. Every later release must read these, so a change of shape needs a new version and a migration.
-import type { CoverageTotals, FailedTest, RevertReport, RunStatus, TestCounts } from '../report/test-reports.ts';
+import type {
+  CoverageTotals,
+  FailedTest,
+  GateTest,
+  RevertReport,
+  RunStatus,
+  TestCounts,
+} from '../report/test-reports.ts';
 import type { TestedSource } from './tested-source.ts';
 
 export const EVIDENCE_VERSION = 1;
@@ -33,6 +40,8 @@ export interface UploadRecord extends StoredRecord {
   readonly status: Exclude<RunStatus, 'PENDING'>;
   readonly counts: TestCounts;
   readonly failures: readonly FailedTest[];
+  /** A short digest of each passed test's title, joined by spaces, by which a quarantined one is left out. */
+  readonly passedTitles?: string;
   /** Why the run is broken. */
   readonly problems: readonly string[];
   readonly skippedBecause?: string;
@@ -53,4 +62,10 @@ export interface RevertRecord extends StoredRecord {
   readonly overBudget?: { readonly selected: number; readonly budget: number };
 }
 
-export type EvidenceRecord = UploadRecord | RevertRecord;
+/** One call of `izri gate`. Its verdicts outlast its commit, for as long as each test's source stays the same. */
+export interface GateRecord extends StoredRecord {
+  readonly kind: 'gate';
+  readonly tests: readonly GateTest[];
+}
+
+export type EvidenceRecord = UploadRecord | RevertRecord | GateRecord;

@@ -1,4 +1,5 @@
 import { listOf, plural } from '../common/text.ts';
+import { flagCoverage, judgeQuarantine } from '../gate/gate-findings.ts';
 import { graded } from '../report/finding.ts';
 import type { Finding } from '../report/report.ts';
 import type { CheckResult } from '../run/check.ts';
@@ -8,7 +9,7 @@ import { judgeRun, testsSignal } from './judge-run.ts';
 import type { EvidenceRecord } from './records.ts';
 import { type Judgement, Review, type ReviewOptions } from './review.ts';
 import type { Evidence } from './store.ts';
-import { assembleRun, type TestRun } from './test-run.ts';
+import { assembleRun, type TestRun, withoutQuarantined } from './test-run.ts';
 import { lastChangedAt } from './tested-source.ts';
 import { shapingEdits } from './trust.ts';
 
@@ -61,11 +62,18 @@ export async function reportOnChange(options: ReviewOptions): Promise<CheckResul
 
 export async function judgeDossier(review: Review, dossier: Dossier): Promise<CheckResult> {
   const { evidence } = dossier;
-  const run = review.config.tests.evidence === 'none' ? undefined : assembleRun(evidence.uploads);
+  const sent = review.config.tests.evidence === 'none' ? undefined : assembleRun(evidence.uploads);
+  const { run, leftOut } = withoutQuarantined(sent, review.quarantine);
+  const gate = judgeQuarantine(review, leftOut);
+  const hasCoverage = sent?.report.coverage !== undefined;
+  const ofGate = [...(gate.findings ?? []), ...flagCoverage(hasCoverage ? leftOut : [], review.config)];
+  const distrust = (): Distrust => dossier.distrust(sent?.parts ?? []);
+  const tests = run ? judgeTests(run, review, { ...dossier, distrust }, ofGate) : judgeAbsence(review, dossier);
   return review.conclude(
     await review.checkStatically(),
     { notices: evidence.damage },
-    run ? judgeTests(run, review, dossier) : judgeAbsence(review, dossier),
+    tests,
+    { ...gate, findings: run ? [] : ofGate },
     judgeStoredRevert(run, review, dossier),
   );
 }
@@ -74,10 +82,10 @@ export function describeDistrust({ edits, doubts }: Distrust): string | undefine
   return doubts[0] ?? (edits.length > 0 ? `this change edits ${listOf(edits, 3)}` : undefined);
 }
 
-function judgeTests(run: TestRun, review: Review, dossier: Dossier): Judgement {
+function judgeTests(run: TestRun, review: Review, dossier: Dossier, ofGate: readonly Finding[]): Judgement {
   const { config, changed } = review;
   const { status } = run.report;
-  const findings = judgeRun(run, config);
+  const findings = [...judgeRun(run, config), ...ofGate];
   if (status === 'PENDING')
     findings.push(
       ...missingAfterGrace(review, dossier, `shard ${listOf(run.report.shards?.missing.map(String) ?? [])} never came`),
@@ -175,6 +183,7 @@ function judgeStoredRevert(run: TestRun | undefined, review: Review, dossier: Do
       revert: revertReport('waiting', 'The revert check is recorded, and waits for test evidence for this commit.'),
     };
   const isRed = run.report.status === 'FAILED' || run.report.status === 'ERROR';
-  const summary = `${record.report.summary}${isRed ? ' The test run of this commit was not green.' : ''}`;
-  return { findings: judgeRevert(record, review.config), revert: { ...record.report, summary } };
+  const report = review.quarantine.leaveOutOfRevert(record.report);
+  const summary = `${report.summary}${isRed ? ' The test run of this commit was not green.' : ''}`;
+  return { findings: judgeRevert({ ...record, report }, review.config), revert: { ...report, summary } };
 }

@@ -2,6 +2,7 @@ import { IzriError } from '../common/errors.ts';
 import { type Config, readConfig, withDefaults } from '../config/config.ts';
 import { CONFIG_PATH } from '../config/schema.ts';
 import { contradictPasses, type DescriptionResults } from '../descriptions/check-descriptions.ts';
+import { Quarantine, QUARANTINED } from '../gate/quarantine.ts';
 import type { Outside } from '../packages/third-party.ts';
 import { CATEGORIES, CATEGORY_NAMES, type CategoryInfo } from '../report/categories.ts';
 import { diffViewOf } from '../report/diff-view.ts';
@@ -24,7 +25,7 @@ export type ReviewOptions = Pick<
 >;
 
 /** What `verify` and `report` add to the static checks. */
-export type Judgement = Partial<Pick<Run, 'findings' | 'testsSignal' | 'tests' | 'revert' | 'notices'>>;
+export type Judgement = Partial<Pick<Run, 'findings' | 'testsSignal' | 'tests' | 'revert' | 'gate' | 'notices'>>;
 
 /** A change under the config of its base, so that it cannot loosen its own gate. */
 export class Review {
@@ -32,6 +33,8 @@ export class Review {
   readonly changed: ChangedFiles;
   readonly config: Config;
   readonly store: EvidenceStore;
+  /** From the git folder. The server puts in its place what it has been sent and trusts. */
+  quarantine: Quarantine;
   private readonly outside: Outside;
   private passes: DescriptionResults['passes'] = [];
   private readonly notices: string[] = [];
@@ -45,6 +48,7 @@ export class Review {
     this.outside = outsideOf(this.checkout.location.root, options);
     this.changed = new ChangedFiles(change, new Analysis(revision.tree, this.config, this.outside));
     this.store = new EvidenceStore(repository);
+    this.quarantine = new Quarantine(this.store.gates(), (file) => revision.tree.read(file));
   }
 
   /** The references, and the quality of the tests. */
@@ -54,8 +58,8 @@ export class Review {
     const { registry } = this.outside;
     const { passes, ...run } = await checkStatically({ location, revision, change, analysis, registry }, this.options);
     this.passes = passes;
-    const quality: Results = await checkTestQuality(this.changed, this.options).catch((error: unknown) =>
-      crashResults('test quality', undefined, error, this.config),
+    const quality: Results = await checkTestQuality(this.changed, this.options, this.quarantine).catch(
+      (error: unknown) => crashResults('test quality', undefined, error, this.config),
     );
     return {
       ...run,
@@ -109,7 +113,9 @@ export class Review {
 /** A broken run says nothing of the tests. Nor does an old test that fails in verify's worktree, which may lack a service. */
 function failuresIn({ tests, revert }: Run): string[] {
   const uploaded = tests?.status === 'FAILED' ? tests.failures : [];
-  const atHead = revert?.tests.filter(({ result, written }) => result === 'excluded' && written) ?? [];
+  const atHead =
+    revert?.tests.filter(({ result, written, detail }) => result === 'excluded' && written && detail !== QUARANTINED) ??
+    [];
   return (uploaded.length > 0 || tests?.status === 'PASSED' ? uploaded : atHead).map(
     ({ name }) => `a failure of '${name}'`,
   );

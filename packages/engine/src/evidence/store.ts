@@ -4,7 +4,13 @@ import { join, resolve } from 'node:path';
 import { asRecord, compareText, isRecord } from '../common/collections.ts';
 import { describeError, IzriError } from '../common/errors.ts';
 import { gitBytes, type Repository } from '../tree/git.ts';
-import { EVIDENCE_VERSION, type EvidenceRecord, type RevertRecord, type UploadRecord } from './records.ts';
+import {
+  EVIDENCE_VERSION,
+  type EvidenceRecord,
+  type GateRecord,
+  type RevertRecord,
+  type UploadRecord,
+} from './records.ts';
 import type { TestedSource } from './tested-source.ts';
 
 export interface Evidence {
@@ -16,6 +22,8 @@ export interface Evidence {
   /** Why some records could not be read. */
   readonly damage: readonly string[];
 }
+
+const EVERY_COMMIT = 'all';
 
 /** izri's folder inside the git folder, which linked worktrees share. */
 export function stateFolderOf({ root }: Repository): string {
@@ -31,7 +39,7 @@ export class EvidenceStore {
   }
 
   add(record: EvidenceRecord): void {
-    const folder = join(this.folder, record.kind, record.source.commit);
+    const folder = join(this.folder, record.kind, record.kind === 'gate' ? EVERY_COMMIT : record.source.commit);
     const file = join(folder, `${record.recordedAt}-${randomUUID()}.json`);
     try {
       fs.mkdirSync(folder, { recursive: true });
@@ -64,6 +72,11 @@ export class EvidenceStore {
     };
   }
 
+  /** The gate's records of every commit, oldest first. */
+  gates(): GateRecord[] {
+    return this.read<GateRecord>('gate', EVERY_COMMIT, []);
+  }
+
   private read<T extends EvidenceRecord>(kind: T['kind'], commit: string, damage: string[]): T[] {
     const folder = join(this.folder, kind, commit);
     const names = namesIn(folder).filter((name) => name.endsWith('.json'));
@@ -92,12 +105,19 @@ export function parseRecord(file: string): EvidenceRecord | string {
     return 'is damaged';
   }
   if (Number(value.version) > EVIDENCE_VERSION) return 'was written by a later izri';
-  const parts = value.kind === 'tests' ? [value.shard, value.counts] : [value.report];
-  const lists = value.kind === 'tests' ? [value.failures, value.problems, value.reportFiles] : [value.files];
-  const isWhole =
-    /^(tests|revert)$/.test(String(value.kind)) &&
-    [asRecord(value.source).edits, ...parts].every(isRecord) &&
-    lists.every(Array.isArray);
+  const shapes = new Map<unknown, [unknown[], unknown[]]>([
+    [
+      'tests',
+      [
+        [value.shard, value.counts],
+        [value.failures, value.problems, value.reportFiles],
+      ],
+    ],
+    ['revert', [[value.report], [value.files]]],
+    ['gate', [[], [value.tests]]],
+  ]);
+  const [parts, lists] = shapes.get(value.kind) ?? [[undefined], []];
+  const isWhole = [asRecord(value.source).edits, ...parts].every(isRecord) && lists.every(Array.isArray);
   return isWhole ? (value as unknown as EvidenceRecord) : 'is damaged';
 }
 

@@ -1,5 +1,6 @@
 import { remember } from '../common/collections.ts';
-import type { CoverageTotals, RunStatus, TestCounts, TestsReport } from '../report/test-reports.ts';
+import type { Quarantine } from '../gate/quarantine.ts';
+import type { CoverageTotals, GateTest, RunStatus, TestCounts, TestsReport } from '../report/test-reports.ts';
 import { LineMarks, Mark } from './formats/line-marks.ts';
 import type { UploadRecord } from './records.ts';
 
@@ -43,6 +44,20 @@ export function assembleRun(uploads: readonly UploadRecord[]): TestRun | undefin
     ...(coverage && { coverage }),
   };
   return { report, parts };
+}
+
+/** A run as if its quarantined tests had been skipped. */
+export function withoutQuarantined(
+  run: TestRun | undefined,
+  quarantine: Quarantine,
+): { run: TestRun | undefined; leftOut: GateTest[] } {
+  const parts = run?.parts.map((part) => quarantine.leaveOutOf(part)) ?? [];
+  const rest = assembleRun(parts.map(({ record }) => record));
+  const earlierAttempts = run?.report.earlierAttempts ?? [];
+  return {
+    run: rest && { ...rest, report: { ...rest.report, earlierAttempts } },
+    leftOut: parts.flatMap(({ leftOut }) => leftOut),
+  };
 }
 
 /** What all shards say of a file. Nothing when none of them saw it. */

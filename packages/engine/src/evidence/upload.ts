@@ -4,6 +4,8 @@ import type { Environment } from '../common/environment.ts';
 import { IzriError } from '../common/errors.ts';
 import { excerptOf } from '../common/text.ts';
 import { withDefaults } from '../config/config.ts';
+import { gateFindings } from '../gate/gate-findings.ts';
+import { Quarantine } from '../gate/quarantine.ts';
 import type { Report } from '../report/report.ts';
 import { buildReport } from '../report/score.ts';
 import type { CheckResult } from '../run/check.ts';
@@ -13,7 +15,7 @@ import { judgeRun, testsSignal } from './judge-run.ts';
 import { type ReadUpload, type Reports, UploadReader } from './read-upload.ts';
 import { EVIDENCE_VERSION, type EvidenceRecord, type Shard, type UploadRecord } from './records.ts';
 import { EvidenceStore, parseRecord } from './store.ts';
-import { assembleRun } from './test-run.ts';
+import { assembleRun, withoutQuarantined } from './test-run.ts';
 import { openCheckout } from './tested-source.ts';
 import { producingWorkflow } from './trust.ts';
 
@@ -61,10 +63,11 @@ export function upload(options: UploadOptions): UploadResult {
   );
   if (!earlier) store.add(record);
 
+  const quarantine = new Quarantine(store.gates(), (file) => revision.tree.read(file));
   return {
-    status: record.status,
+    status: quarantine.leaveOutOf(record).record.status,
     record: earlier ?? record,
-    report: reportOf(store.of(source).uploads, revision.commit),
+    report: reportOf(store.of(source).uploads, quarantine, revision.commit),
     root: checkout.location.root,
     readFile: (path) => revision.tree.read(path),
   };
@@ -107,11 +110,11 @@ function skippedRun(reason: string): ReadUpload & { skippedBecause: string } {
   };
 }
 
-function reportOf(uploads: readonly UploadRecord[], head: string | undefined): Report {
-  const run = assembleRun(uploads);
+function reportOf(uploads: readonly UploadRecord[], quarantine: Quarantine, head: string | undefined): Report {
+  const { run, leftOut } = withoutQuarantined(assembleRun(uploads), quarantine);
   if (!run) throw new IzriError('The evidence was written, but cannot be read back from the git folder.');
   const config = withDefaults({});
-  const findings = judgeRun(run, config);
+  const findings = [...judgeRun(run, config), ...gateFindings(leftOut, config)];
   const tests = { tests: run.report, testsSignal: testsSignal(run, run.report, findings) };
   const report = buildReport(
     { findings, unchecked: [], attempted: 0, crashed: 0, base: undefined, head, ...tests },

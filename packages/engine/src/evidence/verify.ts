@@ -1,4 +1,5 @@
 import { IzriError } from '../common/errors.ts';
+import { judgeQuarantine } from '../gate/gate-findings.ts';
 import type { CheckResult } from '../run/check.ts';
 import { checkRevert, type RevertOptions } from '../tests/revert/check-revert.ts';
 import { judgeRevert } from '../tests/revert/judge-revert.ts';
@@ -17,8 +18,7 @@ export async function verify(review: Review, options: RevertOptions): Promise<Ch
     if (!(error instanceof IzriError)) throw error;
     notices.push(error.message);
   }
-  return {
-    ...review.conclude(run, { findings: judgeRevert(record, review.config), revert: record.report, notices }),
-    record,
-  };
+  const revert = review.quarantine.leaveOutOfRevert(record.report);
+  const findings = judgeRevert({ ...record, report: revert }, review.config);
+  return { ...review.conclude(run, { findings, revert, notices }, judgeQuarantine(review, [])), record };
 }

@@ -148,6 +148,22 @@ export const CATEGORIES = {
     summary: 'No test fails when one hunk is reverted.',
     advisory: true,
   },
+  test_hallucinated: {
+    severity: 'warn',
+    signal: 'tests',
+    summary: 'A test expects success from something that the live target does not have.',
+  },
+  test_failed_live: {
+    severity: 'error',
+    signal: 'tests',
+    summary: 'A test has found the live target to be wrong.',
+    fixed: true,
+  },
+  coverage_includes_quarantined: {
+    severity: 'info',
+    signal: 'tests',
+    summary: 'Coverage comes from a run that included a quarantined test.',
+  },
   change_unverified: {
     severity: 'warn',
     signal: 'hallucination',

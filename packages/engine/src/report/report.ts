@@ -1,5 +1,5 @@
 import type { Category, Severity, SignalName } from './categories.ts';
-import type { RevertReport, TestsReport } from './test-reports.ts';
+import type { GateReport, RevertReport, TestsReport } from './test-reports.ts';
 
 export interface Evidence {
   /** What decided. */
@@ -125,6 +125,7 @@ export interface Report extends Results {
   readonly baseline?: BaselineReport;
   readonly tests?: TestsReport;
   readonly revert?: RevertReport;
+  readonly gate?: GateReport;
   /** Only in a verdict of the team server. */
   readonly producers?: readonly Producer[];
   /** What the reader should know of how the change was judged. */

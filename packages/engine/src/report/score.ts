@@ -21,6 +21,7 @@ export interface Run extends Results {
   readonly baseline?: Report['baseline'];
   readonly tests?: Report['tests'];
   readonly revert?: Report['revert'];
+  readonly gate?: Report['gate'];
   readonly notices?: readonly string[];
 }
 
@@ -38,7 +39,7 @@ export function buildReport(run: Run, config: Config): Report {
     hallucination: hallucinationSignal(run),
     tests: run.testsSignal ?? TESTS_NOT_JUDGED,
   };
-  const { ignores = [], baseline, tests, revert, notices = [] } = run;
+  const { ignores = [], baseline, tests, revert, gate, notices = [] } = run;
   const own = signals.hallucination.status === 'fail' ? 'fail' : verdictOf(findings);
   return {
     schemaVersion: 1,
@@ -53,6 +54,7 @@ export function buildReport(run: Run, config: Config): Report {
     ...(baseline && { baseline }),
     ...(tests && { tests }),
     ...(revert && { revert }),
+    ...(gate && { gate }),
     ...(notices.length > 0 && { notices }),
   };
 }

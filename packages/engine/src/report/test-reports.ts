@@ -1,4 +1,4 @@
-// The `tests` and `revert` parts of a report.
+// The `tests`, `revert` and `gate` parts of a report.
 
 export type RunStatus = 'PENDING' | 'PASSED' | 'FAILED' | 'ERROR' | 'SKIPPED';
 
@@ -75,4 +75,35 @@ export interface RevertReport {
   readonly hunks?: readonly RevertHunk[];
   /** The time spent in the project's own test and build commands. */
   readonly testSeconds?: number;
+}
+
+export type GateVerdict = 'verified' | 'failed_live' | 'hallucinated' | 'inconclusive' | 'unverified';
+
+/** One request to the target. It holds no header, and no value of the query. */
+export interface GateRequest {
+  readonly method: string;
+  readonly path: string;
+  /** Absent when no answer came. */
+  readonly status?: number;
+  /** The start of a refusal's body. */
+  readonly body?: string;
+}
+
+export interface GateTest {
+  readonly file: string;
+  readonly line?: number;
+  /** The suites' titles and the test's. */
+  readonly name: string;
+  readonly title: string;
+  readonly verdict: GateVerdict;
+  /** Whether it is left out of other checks. */
+  readonly quarantined: boolean;
+  /** Of the test's source. Absent where that was not found. */
+  readonly hash?: string;
+  readonly fromModel?: true;
+  readonly evidence: { readonly tool: string; readonly observed: string; readonly requests: readonly GateRequest[] };
+}
+
+export interface GateReport {
+  readonly tests: readonly GateTest[];
 }

@@ -18,7 +18,7 @@ export function addChangeRoutes(app: App, context: Context): void {
     '/v1/evidence',
     {
       schema: {
-        summary: 'Store a test run or a revert check. Sending it again is harmless',
+        summary: 'Store a test run, a revert check or a run of the gate. Sending it again is harmless',
         headers: z.looseObject({
           'x-izri-oidc': z
             .string()

@@ -25,6 +25,7 @@ export const testsRecord = z
     status: z.enum(['PASSED', 'FAILED', 'ERROR', 'SKIPPED']),
     counts: z.object({ passed: count, failed: count, errored: count, skipped: count }),
     failures: z.array(z.object({ name: z.string(), file: z.string().optional(), message: z.string() })).max(1000),
+    passedTitles: z.string().optional(),
     problems: texts,
     skippedBecause: z.string().optional(),
     coverage: z
@@ -78,7 +79,31 @@ const revertRecord = z.object({
   }),
 });
 
-export const record: z.ZodType<EvidenceRecord> = z.discriminatedUnion('kind', [testsRecord, revertRecord]);
+const gateRecord = z.object({
+  ...stored,
+  kind: z.literal('gate'),
+  tests: z.array(
+    z.object({
+      file: z.string(),
+      line: count.optional(),
+      name: z.string(),
+      title: z.string(),
+      verdict: z.enum(['verified', 'failed_live', 'hallucinated', 'inconclusive', 'unverified']),
+      quarantined: z.boolean(),
+      hash: z.string().optional(),
+      fromModel: z.literal(true).optional(),
+      evidence: z.object({
+        tool: z.string(),
+        observed: z.string(),
+        requests: z.array(
+          z.object({ method: z.string(), path: z.string(), status: count.optional(), body: z.string().optional() }),
+        ),
+      }),
+    }),
+  ),
+});
+
+export const record: z.ZodType<EvidenceRecord> = z.discriminatedUnion('kind', [testsRecord, revertRecord, gateRecord]);
 
 export const verdict = z.object({
   report: z

@@ -77,6 +77,7 @@ export class Judge {
       source: project.evidence ?? undefined,
       waitingSince: change.seen_at,
       uploads,
+      gates: await this.store.uploads.lastingGates(project.id, head),
     };
     const env = environmentWith(this.env, (name) => ENGINE_SETTINGS.test(name));
     const result = await this.inTurn(() =>
@@ -84,6 +85,12 @@ export class Judge {
     );
     if ('error' in result)
       return { outcome: result.error.replaceAll(mirror.folder, 'the mirror'), isProvisional: false };
+    const lasting = Object.keys(asked).length === 0 ? result.value.lastingGates : [];
+    await this.store.uploads.markLasting(
+      project.id,
+      head,
+      lasting.flatMap((index) => stored[index]?.id ?? []),
+    );
     const isProvisional = uploads.some(({ isSettled }) => !isSettled);
     return {
       outcome: result.value,

@@ -74,5 +74,14 @@ export function migrationsFor(dialect: 'sqlite' | 'postgres'): Record<string, Mi
         await schema.createIndex('runs_head').on('runs').columns(['project_id', 'head']).execute();
       },
     },
+    '0002-lasting-gate-records': {
+      async up({ schema }) {
+        await schema
+          .alterTable('uploads')
+          .addColumn('lasting', 'integer', (column) => column.notNull().defaultTo(0))
+          .execute();
+        await schema.createIndex('uploads_lasting').on('uploads').columns(['project_id', 'lasting']).execute();
+      },
+    },
   };
 }

@@ -26,6 +26,8 @@ export interface Tables {
     /** Null until GitHub has been asked. */
     provenance: string | null;
     received_at: number;
+    /** 1 for a trusted record of the gate's, whose verdicts hold for other commits too. */
+    lasting: Generated<number>;
   };
   changes: {
     project_id: string;

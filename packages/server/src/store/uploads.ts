@@ -1,4 +1,4 @@
-import type { EvidenceRecord, Provenance } from '@izri/engine/team';
+import type { EvidenceRecord, GateRecord, Provenance } from '@izri/engine/team';
 import type { Kysely } from 'kysely';
 import type { Claims } from '../github/id-tokens.ts';
 import { markChanged } from './changes.ts';
@@ -13,6 +13,8 @@ export interface Upload {
 }
 
 export type StoredUpload = Upload & { readonly id: string; readonly receivedAt: number };
+
+const MAX_GATES = 500;
 
 export class Uploads {
   constructor(private readonly database: Kysely<Tables>) {}
@@ -38,6 +40,31 @@ export class Uploads {
       claims: claims === null ? undefined : (JSON.parse(claims) as Claims),
       provenance: provenance === null ? undefined : (JSON.parse(provenance) as Provenance),
     }));
+  }
+
+  /** The newest of the gate's trusted records for other commits, oldest first. */
+  async lastingGates(projectId: string, head: string): Promise<GateRecord[]> {
+    const rows = await this.database
+      .selectFrom('uploads')
+      .select('record')
+      .where('project_id', '=', projectId)
+      .where('lasting', '=', 1)
+      .where('head', '!=', head)
+      .orderBy('position', 'desc')
+      .limit(MAX_GATES)
+      .execute();
+    return rows.reverse().map(({ record }) => JSON.parse(record) as GateRecord);
+  }
+
+  async markLasting(projectId: string, head: string, ids: readonly string[]): Promise<void> {
+    if (ids.length > 0)
+      await this.database
+        .updateTable('uploads')
+        .set({ lasting: 1 })
+        .where('project_id', '=', projectId)
+        .where('head', '=', head)
+        .where('id', 'in', ids)
+        .execute();
   }
 
   async settle(projectId: string, head: string, id: string, provenance: Provenance): Promise<void> {

@@ -10,6 +10,8 @@ export interface RunContext {
   readonly root: string;
   /** Whether the run may stop at its first failure. */
   readonly isProbe: boolean;
+  /** Set when `root` is the user's own checkout. */
+  readonly isInPlace?: boolean;
   readonly run: (command: Command) => Promise<Finished>;
   readonly newReportPath: () => string;
   /** Set when coverage is wanted. Each run leaves an lcov.info in a folder of its own there, or V8's raw data in `v8`. */

@@ -62,7 +62,7 @@ export const runJest: Adapter = async (batch, context) => {
     ...batch.flags,
     ...flags,
     '--watchman=false',
-    `--cacheDirectory=${join(context.root, '..', '.jest-cache')}`,
+    ...(context.isInPlace ? [] : [`--cacheDirectory=${join(context.root, '..', '.jest-cache')}`]),
     '--runTestsByPath',
     ...files,
   ];

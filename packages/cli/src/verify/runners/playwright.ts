@@ -50,8 +50,10 @@ function casesIn(suite: Record<string, unknown>, titles: readonly string[], file
     recordsIn(spec.tests).map(({ status, projectName, results }): CaseResult => {
       const title = asString(spec.title) ?? '';
       const project = asString(projectName);
-      const message =
-        status === 'unexpected' ? asString(asRecord(recordsIn(results).at(-1)?.error).message) : undefined;
+      const { error, errors } = recordsIn(results).at(-1) ?? {};
+      // After a time-out, it is a later error that says what was being waited for.
+      const messages = [error, ...recordsIn(errors).slice(1)].flatMap((one) => asString(asRecord(one).message) ?? []);
+      const message = status === 'unexpected' && messages.length > 0 ? messages.join('\n') : undefined;
       return {
         file,
         name: [...(project ? [`[${project}]`] : []), ...titles, title].join(' > '),

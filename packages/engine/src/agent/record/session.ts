@@ -7,7 +7,7 @@ import type { Environment } from '../../common/environment.ts';
 import { statsOf, writeWhole } from '../../common/files.ts';
 import { hunksOf } from '../../tree/line-diff.ts';
 import { appendJsonLine, parseObject, readJsonLines } from './json-lines.ts';
-import { redactor } from './redact.ts';
+import { redactor } from '../../common/redact.ts';
 import { EMPTY_RECORD, type ToolCall } from './tool-call.ts';
 import { readTranscript, type Transcript } from './transcript.ts';
 

@@ -8,6 +8,8 @@ export interface JunitCase {
   readonly file: string | undefined;
   status: 'passed' | 'failed' | 'errored' | 'skipped';
   message: string;
+  /** The start of the failure's text, where the message is another. It may quote neighbouring source. */
+  detail?: string;
 }
 
 export interface JunitReport {
@@ -47,7 +49,7 @@ export function readJunit(path: string, take: (testCase: JunitCase) => void): Ju
         if (PRECEDENCE.indexOf(result) > PRECEDENCE.indexOf(current.status)) current.status = result;
         // The element's text is used only where there is no message, since it may quote neighbouring source.
         if (inFailure) current.message ||= attributes.message ?? '';
-        inFailure &&= current.message === '';
+        if (inFailure && current.message !== '') current.detail ??= '';
       } else if (result !== 'skipped' && parents.at(-1)?.startsWith('testsuite')) {
         suiteErrors.push(excerptOf(`${suites.at(-1)?.name ?? 'a suite'}: ${attributes.message ?? name}`));
       }
@@ -57,11 +59,17 @@ export function readJunit(path: string, take: (testCase: JunitCase) => void): Ju
       if (name === 'testsuite') suites.pop();
       if (name !== 'testcase' || !current) return;
       // node:test runs a to-do, and its failure fails nothing.
-      take({ ...current, status: isTodo ? 'skipped' : current.status, message: detached(current.message) });
+      take({
+        ...current,
+        status: isTodo ? 'skipped' : current.status,
+        message: detached(current.message),
+        detail: current.detail && detached(current.detail),
+      });
       current = undefined;
     },
     text(text) {
-      if (current && inFailure) current.message = (current.message + text).slice(0, MAX_MESSAGE_LENGTH);
+      const field = current?.detail === undefined ? 'message' : 'detail';
+      if (current && inFailure) current[field] = `${current[field] ?? ''}${text}`.slice(0, MAX_MESSAGE_LENGTH);
     },
   });
   const digest = readInChunks(path, reader.write.bind(reader));

@@ -11,5 +11,5 @@ export { asText, formatMarkdown } from '../../report/formats/markdown.ts';
 export { qualifierOf, summarize } from '../../report/formats/summary.ts';
 export { placesToAnnotate } from '../../report/formats/github.ts';
 export type { Finding, Report, Signal } from '../../report/report.ts';
-export type { EvidenceRecord, UploadRecord } from '../records.ts';
+export type { EvidenceRecord, GateRecord, UploadRecord } from '../records.ts';
 export * from './protocol.ts';

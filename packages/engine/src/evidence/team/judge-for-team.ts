@@ -1,11 +1,12 @@
 import { unique } from '../../common/collections.ts';
 import type { Environment } from '../../common/environment.ts';
 import { isSourceFile } from '../../common/paths.ts';
-import { listOf } from '../../common/text.ts';
+import { listOf, plural } from '../../common/text.ts';
+import { Quarantine } from '../../gate/quarantine.ts';
 import type { Producer } from '../../report/report.ts';
 import { commitTree } from '../../tree/git-objects.ts';
 import { askGit, parentsOf } from '../../tree/git.ts';
-import type { EvidenceRecord } from '../records.ts';
+import type { EvidenceRecord, GateRecord } from '../records.ts';
 import { describeDistrust, type Distrust, HOUR, judgeDossier } from '../report-on-change.ts';
 import { Review } from '../review.ts';
 import { assembleRun } from '../test-run.ts';
@@ -42,6 +43,13 @@ export async function judgeForTeam(request: JudgeRequest, env: Environment): Pro
       doubts: unique(own.flatMap(({ doubt }) => doubt ?? [])),
     };
   };
+  const isTrusted = (record: EvidenceRecord): boolean => describeDistrust(distrust([record])) === undefined;
+  const gates = vetted.flatMap(({ record, applies }) => (applies && record.kind === 'gate' ? record : []));
+  const believed = gates.map((record) => (isTrusted(record) ? record : onlyFailures(record)));
+  review.quarantine = new Quarantine([...request.gates, ...believed], (file) => review.changed.tree.read(file));
+  // Against a branch of the author's own making, any test can look new.
+  const isForDefaultBranch =
+    request.baseRef === undefined || askGit(cwd, ['symbolic-ref', '--short', 'HEAD']) === request.baseRef;
   const { report, readDiff } = await judgeDossier(review, {
     evidence: {
       uploads,
@@ -55,7 +63,7 @@ export async function judgeForTeam(request: JudgeRequest, env: Environment): Pro
     missesRevert: () => false,
   });
 
-  const used = new Set<EvidenceRecord>([...(assembleRun(uploads)?.parts ?? []), ...reverts.slice(-1)]);
+  const used = new Set<EvidenceRecord>([...(assembleRun(uploads)?.parts ?? []), ...reverts.slice(-1), ...gates]);
   const producers = vetted.map((one) => producerOf(one, used.has(one.record), distrust));
   const deadline = waitingSince + review.config.tests.graceHours * HOUR;
   return {
@@ -66,12 +74,9 @@ export async function judgeForTeam(request: JudgeRequest, env: Environment): Pro
     diff: readDiff?.() ?? [],
     source,
     expiresAt: report.signals.tests.status === 'unknown' ? deadline : undefined,
-    hasTrustedUpload: vetted.some(
-      ({ record, provenance, doubt }) =>
-        record.kind === 'tests' &&
-        provenance.by === 'github-actions' &&
-        doubt === undefined &&
-        distrust([record]).edits.length === 0,
+    hasTrustedUpload: proven.some(({ record }) => record.kind === 'tests' && isTrusted(record)),
+    lastingGates: vetted.flatMap(({ record }, index) =>
+      record.kind === 'gate' && isForDefaultBranch && isTrusted(record) ? index : [],
     ),
   };
 }
@@ -102,6 +107,8 @@ function vet({ record, provenance }: JudgeRequest['uploads'][number], request: J
   // Somebody's work in progress says nothing of the commit. What a CI job did to its checkout does.
   const applies = edited.length === 0 || provenance.by !== 'unknown';
 
+  if (record.kind === 'gate')
+    return { record: { ...record, source: { ...record.source, commit: request.head } }, provenance, applies, doubt };
   if (record.kind === 'revert') {
     const base = change.baseCommit ?? null;
     const isOtherBase = record.base !== (isMerge ? mergedInto : base);
@@ -118,6 +125,16 @@ function vet({ record, provenance }: JudgeRequest['uploads'][number], request: J
       ? coverageAtHead(record.coverage, change.touched.keys(), commitTree(repository, tested), tree)
       : undefined;
   return { record: { ...record, coverage }, provenance, applies, doubt };
+}
+
+/** Without trust, a record can report a bug or a doubt. It can neither quarantine a test nor clear one. */
+function onlyFailures(record: GateRecord): GateRecord {
+  return {
+    ...record,
+    tests: record.tests
+      .filter(({ verdict }) => verdict !== 'verified')
+      .map((test) => ({ ...test, quarantined: false })),
+  };
 }
 
 function isFromSource({ record, provenance }: Vetted, source: string | undefined): boolean {
@@ -147,7 +164,12 @@ function producerOf(
   const { by, workflow, jobWorkflow, runNumber, runUrl, actor, event } = provenance;
   const matters = used && !isRed(record);
   const reason = matters ? describeDistrust(distrust([record])) : undefined;
-  const result = record.kind === 'tests' ? record.status : record.report.outcome;
+  const result =
+    record.kind === 'tests'
+      ? record.status
+      : record.kind === 'revert'
+        ? record.report.outcome
+        : plural(record.tests.length, 'test');
   return {
     kind: record.kind,
     result,

@@ -1,7 +1,7 @@
 // What passes between the command, the team server, and the process in which the server has a change judged.
 import type { FileView } from '../../report/diff-view.ts';
 import type { Producer, Report } from '../../report/report.ts';
-import type { EvidenceRecord } from '../records.ts';
+import type { EvidenceRecord, GateRecord } from '../records.ts';
 
 export const EVIDENCE_SOURCES = ['ci_upload', 'runner', 'none'] as const;
 export type EvidenceSource = (typeof EVIDENCE_SOURCES)[number];
@@ -36,6 +36,8 @@ export interface JudgeRequest {
   readonly description?: string;
   readonly source?: EvidenceSource;
   readonly waitingSince: number;
+  /** The gate's trusted records of other commits, oldest first. */
+  readonly gates: readonly GateRecord[];
   /** In the order that they came. */
   readonly uploads: readonly { readonly record: EvidenceRecord; readonly provenance: Provenance }[];
 }
@@ -48,6 +50,8 @@ export interface Judged {
   /** When the verdict changes although nothing comes. */
   readonly expiresAt: number | undefined;
   readonly hasTrustedUpload: boolean;
+  /** The places, among the uploads, of the gate's records that hold for other commits too. */
+  readonly lastingGates: readonly number[];
 }
 
 export interface RemoteRun {

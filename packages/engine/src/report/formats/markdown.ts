@@ -31,6 +31,11 @@ export function formatMarkdown(report: Report): string {
     .map((one) => [one.result, placeOf(one), one.name, one.detail ?? '']);
   parts.push(
     ...foldedTable('failed test', ['File', 'Test', 'Failure'], failures),
+    ...foldedTable(
+      'gate verdict',
+      ['Verdict', 'Place', 'Test', 'Evidence'],
+      (report.gate?.tests ?? []).map((one) => [one.verdict, placeOf(one), one.name, one.evidence.observed]),
+    ),
     ...foldedTable('revert result', ['Result', 'Place', 'Test', 'Detail'], reverted),
     ...foldedTable(
       'unchecked item',

@@ -3,6 +3,8 @@ import { memoize } from '../../common/collections.ts';
 import { isSourceFile } from '../../common/paths.ts';
 import { listOf } from '../../common/text.ts';
 import { statementsByLine } from '../../evidence/executable-lines.ts';
+import type { Quarantine } from '../../gate/quarantine.ts';
+import type { TestSource } from '../../gate/test-source.ts';
 import { modelIn } from '../../model/ask-model.ts';
 import { isOffline } from '../../registry/registry.ts';
 import { graded } from '../../report/finding.ts';
@@ -20,6 +22,7 @@ const MAX_FILES_FOR_MODEL = 10;
 export async function checkTestQuality(
   changed: ChangedFiles,
   { offline, env = process.env }: CheckOptions,
+  quarantine?: Quarantine,
 ): Promise<Results> {
   const { project } = changed.analysis;
   const tests = changed.withRole('test').filter(isSourceFile);
@@ -67,17 +70,22 @@ export async function checkTestQuality(
     results.push(...(await Promise.all(tests.map(ask))));
   }
 
-  const untested = sources.filter((file) => !importers.get(file)?.length);
+  const isWritten =
+    (test: string) =>
+    ({ line, text }: TestSource): boolean =>
+      text.split('\n').some((_, index) => changed.change.isAddedLine(test, line + index));
+  const counted = tests.filter((test) => !quarantine?.holdsAllOf(test, isWritten(test)));
+  const untested = sources.filter((file) => !importers.get(file)?.some((test) => counted.includes(test)));
   return {
     findings: [
       ...results.flatMap(({ findings }) => findings),
-      ...untested.flatMap((file) => lacksTest(file, tests, changed)),
+      ...untested.flatMap((file) => lacksTest(file, counted, counted.length < tests.length, changed)),
     ],
     unchecked: results.flatMap(({ unchecked }) => unchecked),
   };
 }
 
-function lacksTest(file: string, tests: readonly string[], changed: ChangedFiles): Finding[] {
+function lacksTest(file: string, tests: readonly string[], hasQuarantined: boolean, changed: ChangedFiles): Finding[] {
   // A file that only passes on others' exports has nothing of its own to test.
   if (statementsByLine(file, changed.textOf(file))?.size === 0) return [];
   const observed =
@@ -85,7 +93,10 @@ function lacksTest(file: string, tests: readonly string[], changed: ChangedFiles
       ? 'the change adds or edits no test'
       : `it is not imported by ${listOf(tests, 4)}, directly or through others`;
   const message = `No test that this change adds or edits imports ${file}.`;
-  const evidence = { tool: 'typescript-resolver', observed };
+  const evidence = {
+    tool: 'typescript-resolver',
+    observed: hasQuarantined ? `apart from quarantined tests, ${observed}` : observed,
+  };
   return graded(
     { category: 'change_lacks_test', message, file, subject: file, evidence },
     changed.analysis.project.config,

@@ -78,6 +78,19 @@ ${notices.map((notice) => markup`<p class="card">${notice}</p>`)}`,
       ],
     ),
     section(
+      'Live gate',
+      rowsOf(
+        'Gate verdicts',
+        ['Verdict', 'Test', 'Place', 'Evidence'],
+        report.gate?.tests.map((one) => [
+          [badge(one.verdict), one.quarantined && ' quarantined'],
+          one.name,
+          place(one),
+          one.evidence.observed,
+        ]),
+      ),
+    ),
+    section(
       'Ignore comments',
       rowsOf(
         'Ignore comments',

@@ -1,4 +1,4 @@
-import type { Environment } from '../../common/environment.ts';
+import type { Environment } from './environment.ts';
 
 const HIDDEN = 'HIDDEN';
 const SECRET_NAME = /token|secret|passw|credential|key$|auth|dsn$/i;
@@ -12,14 +12,14 @@ const SECRETS = [
   /()\b(?:gh[pousr]_|github_pat_|npm_|sk-|[sr]k_(?:live|test)_|xox[abp]-|AKIA|AIza|glpat-|eyJ)[\w.-]{16,}/g,
 ];
 
-/** Hides the values of variables, and what is shaped like a credential. */
-export function redactor(env: Environment): (text: string) => string {
+/** Hides the values of variables, the secrets that are known, and what is shaped like a credential. */
+export function redactor(env: Environment, known: readonly string[] = []): (text: string) => string {
   const values = Object.entries(env).flatMap(([name, value = '']) =>
     SECRET_NAME.test(name) && value.length >= 8 ? value : [],
   );
   return (text) =>
     SECRETS.reduce(
       (rest, pattern) => rest.replace(pattern, `$1${HIDDEN}`),
-      values.reduce((rest, value) => rest.replaceAll(value, HIDDEN), text),
+      [...known, ...values].reduce((rest, value) => rest.replaceAll(value, HIDDEN), text),
     );
 }

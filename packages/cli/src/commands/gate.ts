@@ -1,0 +1,81 @@
+import { IzriError } from '@izri/engine';
+import { judgeGate, type LiveRun, liveRunIn, Review, testsUnder } from '@izri/engine/evidence';
+import { escapeRegExp, plural, printable, resolveCommit, unique } from '@izri/engine/internal';
+import { deliver, type ReportFlags, save } from '../deliver.ts';
+import { ExitCode } from '../exit-code.ts';
+import { runLive } from '../gate/run-live.ts';
+import { parseTarget, requireTarget } from '../gate/target.ts';
+import { sendEvidence } from '../team/send-evidence.ts';
+import { verdictOn } from '../team/verdict.ts';
+
+export interface GateFlags extends ReportFlags {
+  readonly target?: string;
+  readonly targetEnv: string;
+  readonly junit?: string[];
+  readonly listQuarantined?: boolean;
+  readonly excludePattern?: boolean;
+  readonly saveEvidence?: string;
+}
+
+export async function runGate(paths: string[], flags: GateFlags): Promise<ExitCode> {
+  const { base, head, offline, junit, saveEvidence } = flags;
+  if (flags.listQuarantined ?? flags.excludePattern) return printQuarantined(flags);
+  if (junit && paths.length > 0)
+    throw new IzriError('--junit judges a run that has been made, so it takes no test files.');
+  const review = new Review({ base, head, offline });
+  const result = await judgeGate(
+    review,
+    junit ? liveRunIn(junit, review) : await runAgainstTarget(paths, review, flags),
+  );
+  const code = deliver(result, flags);
+  if (saveEvidence !== undefined) save(saveEvidence, JSON.stringify(result.record));
+  if (result.record.tests.length > 0) await sendEvidence([result.record], process.cwd(), process.env);
+  return code;
+}
+
+async function runAgainstTarget(
+  paths: readonly string[],
+  review: Review,
+  { target, targetEnv }: GateFlags,
+): Promise<LiveRun> {
+  if (target === undefined)
+    throw new IzriError('Name the live target with --target, or pass the results of a run with --junit.');
+  if (!/^[A-Za-z_]\w*$/.test(targetEnv))
+    throw new IzriError(`--target-env must be a variable's name, not '${targetEnv}'.`);
+  const { repository, revision } = review.checkout;
+  if (revision.commit !== undefined && revision.commit !== resolveCommit(repository, 'HEAD'))
+    throw new IzriError('The gate runs the tests where they are, so --head must be checked out.');
+  const url = parseTarget(target);
+  const files = testsUnder(paths, review);
+  if (files.length === 0) return { cases: [], errors: new Map(), secrets: [] };
+
+  await requireTarget(url);
+  process.stderr.write(`izri: running ${plural(files.length, 'test file')} against ${url.origin}\n`);
+  const run = await runLive(files, review, target, targetEnv);
+  // What a dying target answered proves nothing.
+  await requireTarget(url);
+  return { ...run, secrets: [...run.secrets, ...[url.password].filter(Boolean)] };
+}
+
+async function printQuarantined({ base, head, offline, format, excludePattern }: GateFlags): Promise<ExitCode> {
+  const { report } = await verdictOn({ base, head, offline, description: false });
+  const tests = report.gate?.tests.filter(({ quarantined }) => quarantined) ?? [];
+  // Runners match a test's titles with spaces between them, and some put the file's name first.
+  const names = unique(
+    tests.map(({ name }) =>
+      name
+        .replace(/^\[[^\]]*\] > /, '')
+        .split(' > ')
+        .map(escapeRegExp)
+        .join(' '),
+    ),
+  );
+  const pattern = names.length === 0 ? '.*' : `^(?!(.* )?(${names.join('|')})$)`;
+  const lines = excludePattern
+    ? [pattern]
+    : format === 'json'
+      ? [JSON.stringify(tests, null, 2)]
+      : tests.map(({ file, line = 0, name }) => printable(`${file}:${line} ${name}`));
+  process.stdout.write(lines.map((line) => `${line}\n`).join(''));
+  return ExitCode.passed;
+}

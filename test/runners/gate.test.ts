@@ -1,0 +1,89 @@
+import { describe, expect, test } from 'vitest';
+import { changeOf } from '../support/evidence.ts';
+import { installChromium } from '../support/programs.ts';
+import { EVERY_VERDICT, INCIDENT, startShop, testFile, wrongVerdicts } from '../support/shop-app.ts';
+import { lendModules } from './install.ts';
+
+const RUNNERS = [
+  {
+    name: 'vitest',
+    script: 'vitest run',
+    prelude: `import { describe, test } from 'vitest';`,
+    atOnce: { suite: "describe.concurrent('all'," },
+  },
+  {
+    name: 'vitest in threads',
+    script: 'vitest run --pool threads',
+    prelude: `import { describe, test } from 'vitest';`,
+    atOnce: { declare: 'test.concurrent' },
+  },
+  {
+    name: 'jest',
+    script: 'jest',
+    prelude: '',
+    isModule: false,
+    atOnce: { declare: 'test.concurrent', suite: "describe('all'," },
+  },
+  { name: 'mocha', script: 'mocha', prelude: 'const test = it;', atOnce: { suite: "describe('all'," } },
+  {
+    name: 'node:test',
+    script: 'node --test',
+    prelude: `import { describe, test } from 'node:test';`,
+    atOnce: { suite: "describe('all', { concurrency: true }," },
+  },
+  {
+    name: 'Playwright',
+    script: 'playwright test --workers 2',
+    prelude: `import { test } from '@playwright/test';`,
+    atOnce: { suite: "test.describe.parallel('all'," },
+  },
+];
+
+async function gate(script: string, isModule: boolean, text: string, more: Record<string, string> = {}) {
+  const manifest = JSON.stringify({ type: isModule ? 'module' : 'commonjs', scripts: { test: script } });
+  const { repo, run } = changeOf(
+    { 'package.json': manifest, '.gitignore': 'node_modules\ntest-results', ...more },
+    { 'test/shop.test.js': text },
+  );
+  lendModules(repo);
+  return run('gate', '--target', (await startShop()).url);
+}
+
+describe.for(RUNNERS)('$name', ({ script, prelude, isModule = true, atOnce }) => {
+  test('gives every verdict', async () => {
+    const tests = { ...EVERY_VERDICT, 'skipped, unverified': '' };
+    const report = await gate(script, isModule, testFile(prelude, tests, { isModule }));
+    expect(wrongVerdicts(report.gate?.tests)).toEqual([]);
+    expect([report.gate?.tests.length, report.code]).toEqual([Object.keys(tests).length, 1]);
+    expect(JSON.stringify(report)).not.toContain('secret-in');
+  });
+
+  test('quarantines exactly the 38 of the incident, run at once where the runner can', async () => {
+    const report = await gate(script, isModule, testFile(prelude, INCIDENT, { ...atOnce, isModule }));
+    expect(wrongVerdicts(report.gate?.tests)).toEqual([]);
+    expect([report.gate?.tests.length, report.categories.length, report.code]).toEqual([40, 38, 0]);
+    expect(report.gate?.tests.filter(({ evidence }) => evidence.requests.length !== 1)).toEqual([]);
+  });
+});
+
+// Only on Linux can the suite install a browser.
+test.runIf(process.platform === 'linux')("Playwright's pages, selectors and requests, in Chromium", async () => {
+  const use = { launchOptions: { executablePath: installChromium(), args: ['--disable-gpu', '--disable-quic'] } };
+  const config = `export default { timeout: 8000, expect: { timeout: 500 }, projects: [{ name: 'desktop' }], use: { ...${JSON.stringify(use)}, baseURL: process.env.BASE_URL } };`;
+  const tests = {
+    'a click, verified': `await page.goto('/'); await page.click('#buy');`,
+    'a wrong heading, failed_live': `await page.goto('/'); await expect(page.locator('h1')).toHaveText('Store');`,
+    'a broken page, failed_live': `await page.goto('/status/500'); await expect(page.locator('h1')).toBeVisible();`,
+    'a selector, hallucinated': `await page.goto('/'); await expect(page.getByRole('link', { name: 'Cart' })).toBeVisible();`,
+    'a click that waits for ever, hallucinated': `await page.goto('/'); await page.click('#checkout');`,
+    'a page, hallucinated': `await page.goto('/cart'); await expect(page.locator('h1')).toBeVisible();`,
+    'a request, hallucinated': `expect((await request.post('/api', { data: { action: 'make' } })).ok()).toBeTruthy();`,
+    'a page behind a gateway, inconclusive': `await page.goto('/status/502'); await expect(page.locator('h1')).toBeVisible();`,
+  };
+  const text = testFile(`import { expect, test } from '@playwright/test';`, tests).replaceAll(
+    'async () =>',
+    'async ({ page, request }) =>',
+  );
+  const report = await gate('playwright test', true, text, { 'playwright.config.js': config });
+  expect([wrongVerdicts(report.gate?.tests), report.gate?.tests.length]).toEqual([[], 8]);
+});
