@@ -4,6 +4,25 @@ import tseslint from 'typescript-eslint';
 
 const TESTS = ['test/**', 'packages/*/test/**'];
 
+/** The engine's folders, from the bottom. One may use the code of its own layer, and of those below. */
+const LAYERS = [
+  ['common'],
+  ['tree', 'claims', 'model'],
+  ['report', 'config'],
+  ['project', 'modules', 'packages', 'registry'],
+  ['commands'],
+  ['checks'],
+  ['run', 'descriptions', 'tests', 'evidence', 'gate', 'assist', 'setup'],
+  ['live', 'agent'],
+];
+
+const SURFACES = {
+  group: ['@izri/*', '**/cli/**', 'commander', 'picocolors', 'eslint', 'vscode*', 'fastify'],
+  message: 'The engine decides, and knows nothing of the surfaces that show its findings.',
+};
+
+const forbid = (...patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });
+
 export default defineConfig(
   { ignores: ['**/dist', 'fixtures'] },
   js.configs.recommended,
@@ -19,15 +38,29 @@ export default defineConfig(
     },
   },
   { files: TESTS, extends: [tseslint.configs.recommended] },
+  { files: ['packages/engine/src/**'], rules: { 'no-console': 'error', ...forbid(SURFACES) } },
+  ...LAYERS.slice(0, -1).map((layer, index) => ({
+    files: layer.map((folder) => `packages/engine/src/${folder}/**`),
+    rules: forbid(SURFACES, {
+      regex: `^(\\.\\./)+(${LAYERS.slice(index + 1)
+        .flat()
+        .join('|')})/`,
+      message: 'That folder is in a higher layer.',
+      allowTypeImports: true,
+    }),
+  })),
   {
-    // The engine decides, and knows nothing of the surfaces that show its findings.
-    files: ['packages/engine/src/**'],
-    rules: {
-      'no-console': 'error',
-      'no-restricted-imports': [
-        'error',
-        { patterns: ['@izri/*', '**/cli/**', 'commander', 'picocolors', 'eslint', 'vscode*'] },
-      ],
-    },
+    files: ['packages/!(engine)/src/**'],
+    rules: forbid({
+      regex: '^@izri/(?!engine)|^(\\.\\./)+[\\w-]+/src/',
+      message: "A surface imports only the engine's entries.",
+    }),
+  },
+  {
+    files: ['packages/server/src/**'],
+    rules: forbid({
+      regex: '^@izri/(?!engine/team$)|^(\\.\\./)+[\\w-]+/src/',
+      message: 'The server reads no repository in its own process.',
+    }),
   },
 );

@@ -59,12 +59,12 @@ test('the frame shows the judged commit, without control characters or credentia
 
 test.for([
   [['check', '--formt', 'json'], "unknown option '--formt' (Did you mean --format?)"],
-  [['check', '--format', 'xml'], 'Allowed choices are pretty, json, sarif, github, markdown.'],
+  [['check', '--format', 'xml'], 'Allowed choices are pretty, json, sarif, github, markdown, html.'],
   [['check', '--fail-on', 'all'], 'Allowed choices are warn, info.'],
   [['check', '--base'], "option '--base <ref>' argument missing"],
   [['check', '--base', 'nowhere'], "--base 'nowhere' is not a commit in this repository."],
   [['check', '--staged', '--head', 'HEAD'], 'Pass one of them.'],
-  [['check', '--output', 'package.json/x'], 'Cannot write the report to package.json/x'],
+  [['check', '--output', 'package.json/x'], 'Cannot write package.json/x'],
   [['chekc'], "unknown command 'chekc' (Did you mean check?)"],
   [['explain', 'export_mising'], "Did you mean 'export_missing'?"],
 ] as [string[], string][])('%j gets one line and exit 2', async ([args, message]) => {

@@ -162,7 +162,7 @@ test('Flow that no parser here reads is unchecked, not blamed', () => {
 
 test('brackets deep enough to kill the parser are refused by name', () => {
   const { findings, unchecked } = checkProject({ 'deep.js': '['.repeat(100_000), 'a.js': `import './gone';` });
-  expect(unchecked).toEqual([{ file: 'deep.js', subject: 'deep.js', reason: 'it nests brackets more than 1500 deep' }]);
+  expect(unchecked).toEqual([{ file: 'deep.js', subject: 'deep.js', reason: 'it nests more than 1500 deep' }]);
   expect(findings).toHaveLength(1);
 });
 

@@ -1,7 +1,7 @@
 import type { Unreadable } from '../tree/contents.ts';
 import type { Tree } from '../tree/tree.ts';
 import type { ModuleFacts } from './facts.ts';
-import { MAX_NESTING, nestsTooDeeply } from './syntax/nesting.ts';
+import { refusalToParse } from './syntax/nesting.ts';
 import { type Depth, readFacts, readFactsInBackground } from './syntax/read-facts.ts';
 
 /** Enough to keep Node's worker threads busy while this one reads their results. */
@@ -35,9 +35,7 @@ export class FactsStore {
     if (typeof text !== 'string') return text;
     const stored = this.stored(path, text, depth) ?? this.options.shared?.stored(path, text, depth);
     if (stored) return stored;
-    const facts = nestsTooDeeply(text)
-      ? { reason: `nests brackets more than ${MAX_NESTING} deep` }
-      : readFacts(path, text, depth);
+    const facts = refusalToParse(path, text) ?? readFacts(path, text, depth);
     this.entries.set(path, { text, depth, facts });
     return facts;
   }
@@ -53,7 +51,7 @@ export class FactsStore {
     const drain = async (): Promise<void> => {
       for (const path of queue) {
         const text = tree.read(path);
-        const isWanted = text !== undefined && !this.stored(path, text, 'everything') && !nestsTooDeeply(text);
+        const isWanted = text !== undefined && !this.stored(path, text, 'everything') && !refusalToParse(path, text);
         const facts =
           isWanted &&
           (await readFactsInBackground(path, text, (parsed += text.length) > PLENTY_OF_SOURCE).catch(() => undefined));

@@ -1,7 +1,7 @@
 import { isDeclarationFile } from '../common/paths.ts';
 import { emptyFacts } from '../modules/facts.ts';
 import { readModuleRecord } from '../modules/syntax/module-record.ts';
-import { nestsTooDeeply } from '../modules/syntax/nesting.ts';
+import { refusalToParse } from '../modules/syntax/nesting.ts';
 import { parseScript } from '../modules/syntax/parser.ts';
 import { jsDocTypeNames, readFacts } from '../modules/syntax/read-facts.ts';
 import { scriptsOf } from '../modules/syntax/scripts.ts';
@@ -16,7 +16,7 @@ export interface PublishedFile {
 
 const UNREAD: PublishedFile = { names: [], stars: [], coverage: 'partial', isEsModule: false };
 
-/** Old versions of tsc chain all of a module's names into one assignment, which can overflow the parser's stack. */
+/** Old versions of tsc chain all of a module's names into one assignment, which is too deep to be worth a trial. */
 const LONG_ASSIGNMENT_CHAIN = /^(?:exports\.[\w$]+ = ){1000}/m;
 
 const ES_EXPORT = /\bexport\s*(?:[{*]|(?:default|const|let|var|function|class|async|type|interface|enum)\b)/;
@@ -27,7 +27,7 @@ const EXPORT_GETTER = /["']?([\w$]+)["']?: ?(?:\(\) ?=>|function ?\(\) ?\{\s*ret
 /** What one file of a third-party package exports. `text` is absent for a file that cannot be read. */
 export function readPublishedFile(path: string, text: string | undefined): PublishedFile {
   const isScript = /\.([cm]?[jt]s|[jt]sx)$/.test(path);
-  if (text === undefined || !isScript || nestsTooDeeply(text) || LONG_ASSIGNMENT_CHAIN.test(text)) return UNREAD;
+  if (text === undefined || !isScript || LONG_ASSIGNMENT_CHAIN.test(text) || refusalToParse(path, text)) return UNREAD;
   if (isDeclarationFile(path)) return readDeclarations(path, text);
   const esModule = ES_EXPORT.test(text) ? readEsModule(path, text) : undefined;
   if (esModule) return esModule;

@@ -116,9 +116,14 @@ export class Session {
     let [theirNext, ownNext] = [0, 0];
     for (const { oldStart, oldEnd, newStart, newEnd } of [...hunksOf(theirs.map(keyOf), own.map(keyOf)), end]) {
       for (const [offset, call] of own.slice(ownNext, newStart).entries()) {
-        const isCut = (call.output?.length ?? 0) >= TAIL_LENGTH;
-        const output = call.output === undefined || isCut ? theirs[theirNext + offset]?.output : undefined;
-        merged.push(output ? { ...call, output } : call);
+        // Not every agent tells its hooks a command's exit code.
+        const isLacking = call.kind === 'shell' || call.output === undefined || call.output.length >= TAIL_LENGTH;
+        const { output = '', failed = false } = (isLacking ? theirs[theirNext + offset] : undefined) ?? {};
+        merged.push({
+          ...call,
+          output: output.length > (call.output?.length ?? 0) ? output : call.output,
+          failed: call.failed || failed,
+        });
       }
       for (const call of [...theirs.slice(oldStart, oldEnd), ...own.slice(newStart, newEnd)]) merged.push(call);
       [theirNext, ownNext] = [oldEnd, newEnd];

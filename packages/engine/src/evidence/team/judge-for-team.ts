@@ -45,7 +45,10 @@ export async function judgeForTeam(request: JudgeRequest, env: Environment): Pro
   };
   const isTrusted = (record: EvidenceRecord): boolean => describeDistrust(distrust([record])) === undefined;
   const gates = vetted.flatMap(({ record, applies }) => (applies && record.kind === 'gate' ? record : []));
-  const believed = gates.map((record) => (isTrusted(record) ? record : onlyFailures(record)));
+  const trustedGates = [...request.gates, ...gates.filter(isTrusted)];
+  const believed = gates.map((record) =>
+    trustedGates.includes(record) ? record : withoutAuthority(record, trustedGates),
+  );
   review.quarantine = new Quarantine([...request.gates, ...believed], (file) => review.changed.tree.read(file));
   // Against a branch of the author's own making, any test can look new.
   const isForDefaultBranch =
@@ -127,14 +130,11 @@ function vet({ record, provenance }: JudgeRequest['uploads'][number], request: J
   return { record: { ...record, coverage }, provenance, applies, doubt };
 }
 
-/** Without trust, a record can report a bug or a doubt. It can neither quarantine a test nor clear one. */
-function onlyFailures(record: GateRecord): GateRecord {
-  return {
-    ...record,
-    tests: record.tests
-      .filter(({ verdict }) => verdict !== 'verified')
-      .map((test) => ({ ...test, quarantined: false })),
-  };
+/** Without trust, a record quarantines nothing, and overrules a trusted one only with a bug. */
+function withoutAuthority(record: GateRecord, trusted: readonly GateRecord[]): GateRecord {
+  const settled = new Set(trusted.flatMap(({ tests }) => tests.map(({ hash }) => hash)));
+  const kept = record.tests.filter(({ verdict, hash }) => verdict === 'failed_live' || !settled.has(hash));
+  return { ...record, tests: kept.map((test) => ({ ...test, quarantined: false })) };
 }
 
 function isFromSource({ record, provenance }: Vetted, source: string | undefined): boolean {

@@ -24,7 +24,7 @@ export interface ParsedScript extends Script {
 /** Handing a shorter script to another thread costs more than parsing it. */
 const MIN_LENGTH_FOR_THREAD = 6000;
 
-/** The code must have passed `nestsTooDeeply`. */
+/** The code must have passed `refusalToParse`. */
 export function parseScript(script: Script): ParsedScript {
   return parsedScript(script, parseSync('script', script.code, optionsFor(script)), false);
 }

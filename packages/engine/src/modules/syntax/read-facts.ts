@@ -4,7 +4,7 @@ import { readCommonJs } from './commonjs.ts';
 import { mayReadEnv, readEnvReads } from './env-reads.ts';
 import { LOADER_CLUE, readLoaderCalls } from './loader-calls.ts';
 import { readModuleRecord } from './module-record.ts';
-import { nestsTooDeeply } from './nesting.ts';
+import { refusalToParse } from './nesting.ts';
 import { type ParsedScript, parseScript, parseScriptInBackground } from './parser.ts';
 import { type FileScripts, scriptsOf } from './scripts.ts';
 import { isModule, readImplicitExports, readStatements } from './statements.ts';
@@ -18,7 +18,7 @@ const EXPORTED_TYPE_NAME = /(?<=\bexport\s+(?:type|interface)\s+)[\w$]+/g;
 const JSDOC_TYPE_NAME =
   /@(?:typedef|callback)\s*(?:\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\})?[\s*]*([\w$]+)/g;
 
-/** Parses a source file. The text must have passed `nestsTooDeeply`. */
+/** Parses a source file. The text must have passed `refusalToParse`. */
 export function readFacts(path: string, text: string, depth: Depth): ModuleFacts {
   const file = scriptsOf(path, text);
   return combine(path, file, file.scripts.map(parseScript), depth);
@@ -69,7 +69,7 @@ function combine(
 
 /** The syntax tree of each script in a file, for the questions that are asked too seldom to be kept as facts. */
 export function parseFile(path: string, text: string): { program: Program; code: string; broken: boolean }[] {
-  if (nestsTooDeeply(text)) return [];
+  if (refusalToParse(path, text)) return [];
   return scriptsOf(path, text).scripts.map((script) => {
     const { program, problem } = parseScript(script).tree();
     return { program, code: script.code, broken: problem !== undefined };
