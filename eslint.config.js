@@ -52,7 +52,7 @@ export default defineConfig(
   {
     files: ['packages/!(engine)/src/**'],
     rules: forbid({
-      regex: '^@izri/(?!engine)|^(\\.\\./)+[\\w-]+/src/',
+      regex: '^@izri/(?!engine|language-server/protocol$)|^(\\.\\./)+[\\w-]+/src/',
       message: "A surface imports only the engine's entries.",
     }),
   },

@@ -25,7 +25,7 @@ export function withWorktreeRunner<T>(
   return untilInterrupted(cleanUp, () => {
     const lease = takeLease(repository);
     const processes = new Processes(lease.id, testEnvironment(process.env, location.root, lease.worktree), deadline);
-    undo.push(processes.endAll.bind(processes), lease.release);
+    undo.push(processes.endAll.bind(processes), lease.release.bind(lease));
     const worktree = new Worktree(review, lease.worktree, join(lease.folder, '.uncommitted'));
     return use(new WorktreeRunner(review, worktree, processes, lease.folder, say));
   });

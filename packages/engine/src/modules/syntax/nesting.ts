@@ -8,6 +8,15 @@ const MAX_NESTING = 1500;
 /** A syntax tree takes some hundred bytes for each. */
 const MAX_MARKS = 500_000;
 
+/** Most files open too few brackets in all to be worth following. */
+const HAS_ENOUGH_BRACKETS = new RegExp(`^(?:[^([{]*[([{]){${MAX_NESTING + 1}}`);
+/** What is deep without brackets was generated, and goes on at least this far without an empty line. */
+const LONG_PARAGRAPH = 8000;
+
+const DEPTH_CHANGE = new Int8Array(256);
+for (const bracket of Buffer.from('([{')) DEPTH_CHANGE[bracket] = 1;
+for (const bracket of Buffer.from(')]}')) DEPTH_CHANGE[bracket] = -1;
+
 const [OTHER, OPERATOR, OPEN, CLOSE, SEPARATOR, QUOTE, SLASH, LINE_FEED] = [0, 1, 2, 3, 4, 5, 6, 7];
 const KINDS = new Uint8Array(256);
 for (const [kind, marks] of ['', '.+-*%!~?:=<&|^@', '([{', ')]}', ',;', '\'"`', '/', '\n'].entries())
@@ -29,15 +38,39 @@ let latest: { text: string; refusal: Unreadable | undefined } | undefined;
 /** Why a source file must not be parsed. */
 export function refusalToParse(path: string, text: string): Unreadable | undefined {
   if (text.length <= MAX_NESTING) return undefined;
-  const { depth, marks } = measure(Buffer.from(text));
-  if (marks > MAX_MARKS) return { reason: `has more than ${MAX_MARKS} operators and brackets` };
-  if (depth <= MAX_NESTING) return undefined;
+  const measures = (text.length > MAX_MARKS ? [text] : longParagraphsOf(text)).map((part) =>
+    measure(Buffer.from(part)),
+  );
+  if (measures.some(({ marks }) => marks > MAX_MARKS))
+    return { reason: `has more than ${MAX_MARKS} operators and brackets` };
+  if (measures.every(({ depth }) => depth <= MAX_NESTING) && !opensTooMany(text)) return undefined;
   if (latest?.text !== text)
     latest = {
       text,
       refusal: survivesTrial(path, text) ? undefined : { reason: `nests more than ${MAX_NESTING} deep` },
     };
   return latest.refusal;
+}
+
+function longParagraphsOf(text: string): string[] {
+  const gap = text.includes('\r\n') ? '\n\r\n' : '\n\n';
+  const paragraphs: string[] = [];
+  for (let start = 0, end = 0; end < text.length; start = end + 1) {
+    end = text.indexOf(gap, start);
+    if (end < 0) end = text.length;
+    if (end - start > LONG_PARAGRAPH) paragraphs.push(text.slice(start, end));
+  }
+  return paragraphs;
+}
+
+function opensTooMany(text: string): boolean {
+  if (!HAS_ENOUGH_BRACKETS.test(text)) return false;
+  // Bytes scan several times faster than a string's characters, and in UTF-8 a bracket's byte is never part of another.
+  const bytes = Buffer.from(text);
+  let depth = 0;
+  for (let index = 0; index < bytes.length && depth <= MAX_NESTING; index += 1)
+    depth = Math.max(0, depth + (DEPTH_CHANGE[bytes[index] ?? 0] ?? 0));
+  return depth > MAX_NESTING;
 }
 
 /** A long union or a page of prose only looks deep. Another process can find out without taking this one with it. */
