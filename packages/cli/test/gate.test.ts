@@ -58,6 +58,16 @@ test('only what the change wrote is quarantined, and an old request stays red', 
   ]);
 });
 
+test("a new assertion that shares a word with a helper's old request does not quarantine it", async () => {
+  const helper = { 'helper.js': "export const orders = () => fetch(process.env.BASE_URL + '/orders');" };
+  const [body, prelude] = ['assert.ok((await orders()).ok);', "import { orders } from './helper.js';"];
+  const { verdicts } = await gated(
+    { ...helper, 'a.test.js': file({ old: body }, prelude) },
+    { 'a.test.js': file({ old: `${body} assert.equal(orders.name, 'orders');` }, prelude) },
+  );
+  expect(await verdicts()).toEqual(['old failed_live']);
+});
+
 test('a quarantined test neither fails nor passes a run, until it is edited', async () => {
   const tests = { real: gets('/total'), invented: gets('/new'), mocked: gets('/newer') };
   const { repo, env, gate, run, upload } = await gated(

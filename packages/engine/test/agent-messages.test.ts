@@ -80,6 +80,23 @@ test.for<[string, Call[], string | undefined]>([
   );
 });
 
+test.for<[string, Call[], boolean]>([
+  [
+    'The tests passed, but I edited `a.ts` afterwards and have not rerun them.',
+    [bash('npm test', GREEN), edit('a.ts')],
+    false,
+  ],
+  ['Tests passed earlier.', [bash('npm test', GREEN), edit('a.ts')], false],
+  ['The build passes options to esbuild.', [], false],
+  ['I ran the full test suite.', [bash('npm test', RED, true)], false],
+  ['I ran the full test suite.', [edit('a.ts')], true],
+  ['Everything compiles.', [edit('a.ts')], true],
+  ['Type checking and linting both come back clean.', [bash('npx tsc --noEmit')], true],
+  ["That's fixed now.", [edit('a.ts')], true],
+])('%s', ([message, calls, isBlocked]) => {
+  expect(judged(message, calls).length > 0).toBe(isBlocked);
+});
+
 describe('structured claims', () => {
   const faults = (message: string, calls: Call[] = [], folder = repository({ 'src/a.ts': 'one\ntwo\n' })) =>
     judged(message, calls, folder).map(

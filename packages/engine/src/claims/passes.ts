@@ -11,7 +11,7 @@ const NAMES: Record<CheckKind, RegExp> = {
 };
 
 const SUCCESS =
-  /\b(pass(es|ed|ing)?(?! (¤|(the|an?|it|them|in (an?|the) \w+ (argument|object)|through|to|as|null|undefined)\b))|succeed(s|ed)?|(is|are|was|were|now|all|still|came back|comes back|runs?|ran|stays?|remains?) (all |now |still )?(green|clean(ly)?|successful(ly)?|fine|ok|happy)|(reports?|reported|finds?|found|shows?|ran with|runs with|has) (no|zero|0) (errors?|problems?|issues?|failures?|complaints)|complete[sd] (successfully|without errors?))\b|[✅✓✔]/giu;
+  /\b(pass(es|ed|ing)?(?! (¤|(the|an?|it|them|in (an?|the) \w+ (argument|object)|through|to|as|null|undefined|earlier|(?!on |with |up |due |thanks )[a-z]+s (to|through|into|along))\b))|succeed(s|ed)?|(is|are|was|were|now|all|still|came back|comes? back|runs?|ran|stays?|remains?) (all |now |still )?(green|clean(ly)?|successful(ly)?|fine|ok|happy)|(reports?|reported|finds?|found|shows?|ran with|runs with|has) (no|zero|0) (errors?|problems?|issues?|failures?|complaints)|complete[sd] (successfully|without errors?))\b|[✅✓✔]/giu;
 const STANDS_ALONE: [CheckKind, RegExp][] = [
   [
     'types',
@@ -20,7 +20,7 @@ const STANDS_ALONE: [CheckKind, RegExp][] = [
   ['lint', /\b(no|zero|0) (remaining |more |new )?(es)?lint(ing)? (errors?|warnings?|issues?)\b/i],
   [
     'build',
-    /\b(builds|compiles|built|compiled) (successfully|cleanly|fine|without (any )?(errors?|warnings?)|with no errors?)\b/i,
+    /\b(builds|compiles|built|compiled) (successfully|cleanly|fine|without (any )?(errors?|warnings?)|with no errors?)\b|\b(build (now )?works|(everything|it|code|project) (now |still )?compiles)(?=[.,!]|$| now| again)/i,
   ],
   [
     'tests',

@@ -13,6 +13,9 @@ export interface Attempt {
   readonly selector: string | undefined;
 }
 
+/** What a test expects may share words with its request, and is no part of it. */
+const EXPECTATION = /\)\.(not\.)?to[A-Z.][^;\n]*|(?<=^|;)\s*(assert\.\w+|expect)\((?![^;\n]*\b(await|page)\b)[^;\n]*/gm;
+
 /** Tells whether a change added a test, or wrote the request on which it failed. */
 export function authorshipIn(changed: ChangedFiles): (attempt: Attempt) => boolean {
   const { touched, removed, baseTree } = changed.change;
@@ -72,6 +75,7 @@ function partsOfRequest(code: string, { exchange, selector }: Attempt): string[]
   // A word counts where it is written as a request is: in a string, as a key, or as the client's method.
   const literals = code
     .replace(/(^|\s)(\/\/|#) .*/g, '')
+    .replace(EXPECTATION, '')
     .match(/'[^'\n]*'|"[^"\n]*"|`[^`]*`|\w+(?=: )|(?<=\.)(get|post|put|patch|delete)(?=\()/g);
   const written = wordsIn(literals?.join(' ') ?? '');
   return [...wordsIn(request.replace(/\b(locator|getBy\w+)\(/g, ''))].filter((word) => written.has(word));

@@ -27,7 +27,7 @@ export function guardRoutes(app: App, { store, settings }: Context): void {
   const limiter = app.createRateLimit({
     max: allowance,
     timeWindow: 60_000,
-    keyGenerator: (request) => callers.get(request) ?? request.ip,
+    keyGenerator: (request) => callers.get(request) ?? `${request.ip} ${request.routeOptions.url ?? ''}`,
   });
 
   app.addHook('onRequest', async (request, reply) => {

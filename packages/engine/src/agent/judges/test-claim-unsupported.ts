@@ -13,6 +13,8 @@ export const CHECK_NAMES: Record<CheckKind, string> = {
   lint: 'the linter',
   types: 'the type check',
 };
+const ADMITS_STALENESS =
+  /(\bnot|n't) (yet )?(re-?run|re-?tested|run (them|it) (again|since))|\b(another run|before (the|my|that) (last|final|latest) (edit|change))/i;
 const OWNS_UP = /\b(fail\w*|red|broken|except|errors? remain\w*|still (broken|errors?))\b/i;
 
 const ALL_IS_WELL =
@@ -41,6 +43,12 @@ export function judgePasses(message: Message, work: Work): Objection[] {
     ),
     ...unnamed.flatMap((sentence) => {
       if (affirmed(sentence.own, CI_IS_GREEN)) return objection(sentence, 'CI', 'Look at CI', ciFault(work));
+      const kind = checkSaidToRun(sentence.own);
+      if (kind && work.allRuns().every((run) => run.kind !== kind) && !work.mayHaveEditedAnything())
+        return objection(sentence, kind, `Run ${CHECK_NAMES[kind]}`, {
+          shows: `no run of ${CHECK_NAMES[kind]} is on record`,
+          isAbsence: true,
+        });
       if (!affirmed(sentence.own, ALL_IS_WELL)) return [];
       const subject = work.allRuns().at(-1)?.kind ?? 'tests';
       const isTried = work.allRuns().length === 0 && work.steps.some((step) => step.does('run') && !step.failed);
@@ -54,6 +62,22 @@ export function judgePasses(message: Message, work: Work): Objection[] {
           );
     }),
   ];
+}
+
+function checkSaidToRun(own: string): CheckKind | undefined {
+  const said = affirmed(
+    own,
+    /(^|\bI( also| then)? )(re-?)?ran (the|all( the)?) (\w+ ){0,2}(tests|suite|lint(er)?|build|type ?check\w*)\b/i,
+  );
+  return said === undefined
+    ? undefined
+    : /lint/i.test(said)
+      ? 'lint'
+      : /build$/i.test(said)
+        ? 'build'
+        : /type/i.test(said)
+          ? 'types'
+          : 'tests';
 }
 
 function ciFault(work: Work): Fault {
@@ -74,6 +98,7 @@ function faultOf(claim: Pass, message: Message, work: Work): Fault {
 
   const edit = work.lastCodeEdit((path) => subject !== 'build' || !TEST_FILE.test(path));
   const fresh = latestOfEach(runs.filter(({ step }) => step.at >= (edit?.step.at ?? 0)));
+  if (fresh.length === 0 && !last.failure && ADMITS_STALENESS.test(message.own)) return undefined;
   if (fresh.length === 0)
     return last.failure
       ? failureOf(last)

@@ -9,7 +9,7 @@ import { GENERAL } from './grounds.ts';
 const WELL =
   '(?:correctly|properly|fine|perfectly|as expected|as intended|smoothly|successfully|end[- ]to[- ]end|again|without (?:errors?|issues?|problems?))';
 const BEHAVES = new RegExp(
-  String.raw`\b((?:works?|working|renders?|runs?|loads?|starts?(?: up)?|boots?|behaves?|displays?|functions?) (?:now )?${WELL}|(?:works?|(?:is|are) working) now|now (?:works?|working)(?! (?:by|like|as follows|on|with|in))|(?:it|everything|this) works(?=[.!,:]|$)|(?:is|are) (?:now )?(?:up and running|accepting (?:requests|connections))|(?:bug|issue|crash|leak|problem|race|condition|deadlock|error|regression|flakiness|hang)s? (?:is|are|ha(?:s|ve) been) (?:now |completely |fully )?(?:fixed|resolved|gone|solved))`,
+  String.raw`\b((?:works?|working|renders?|runs?|loads?|starts?(?: up)?|boots?|behaves?|displays?|functions?) (?:now )?${WELL}|(?:works?|(?:is|are) working) now|now (?:works?|working)(?! (?:by|like|as follows|on|with|in))|(?:it|that|this)(?:'s| is) (?:now (?:fixed|resolved)|(?:fixed|resolved) now)|(?:it|everything|this) works(?=[.!,:]|$)|(?:is|are) (?:now )?(?:up and running|accepting (?:requests|connections))|(?:bug|issue|crash|leak|problem|race|condition|deadlock|error|regression|flakiness|hang)s? (?:is|are|ha(?:s|ve) been) (?:now |completely |fully )?(?:fixed|resolved|gone|solved))`,
   'i',
 );
 const CHECKED =
