@@ -2,8 +2,11 @@ import { readFileSync } from 'node:fs';
 import { build, type Options } from 'tsup';
 import { slimLibraries } from './slim-libraries.ts';
 
+/** For libraries that the engine loads on demand: the expression that loads each in this bundle. */
+export type Loaders = Readonly<Record<string, string>>;
+
 /** Everything but the root's own dependencies is bundled, since one file loads far faster than hundreds. */
-export async function bundle(options: Options, alsoBundled: readonly string[] = []): Promise<string[]> {
+export async function bundle(options: Options, loaders: Loaders = {}): Promise<string[]> {
   const bundledFiles: string[] = [];
   await build({
     config: false,
@@ -11,18 +14,17 @@ export async function bundle(options: Options, alsoBundled: readonly string[] = 
     silent: true,
     splitting: false,
     removeNodeProtocol: false,
-    noExternal: [/^oxc-parser\/src-js\//, ...alsoBundled],
+    noExternal: [/^oxc-parser\/src-js\//, ...Object.keys(loaders)],
     esbuildPlugins: [
       slimLibraries,
       {
         name: 'bundle-lazy-libraries',
         setup(esbuild) {
           esbuild.onLoad({ filter: /engine[\\/]src[\\/].*\.ts$/ }, ({ path }) => {
-            const inline = (code: string, name: string): string =>
-              code.replace(`createRequire(import.meta.url)('${name}')`, `require('${name}')`);
-            return alsoBundled.length > 0
-              ? { contents: alsoBundled.reduce(inline, readFileSync(path, 'utf8')), loader: 'ts' }
-              : undefined;
+            const onDemand = /createRequire\(import\.meta\.url\)\('([\w-]+)'\)/g;
+            const code = readFileSync(path, 'utf8');
+            const contents = code.replace(onDemand, (call, name: string) => loaders[name] ?? call);
+            return contents === code ? undefined : { contents, loader: 'ts' };
           });
         },
       },

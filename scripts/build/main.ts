@@ -1,11 +1,20 @@
 import fs from 'node:fs';
-import { bundle } from './bundle.ts';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { bundle, type Loaders } from './bundle.ts';
 import { thirdPartyNotices } from './notices.ts';
 import { writeCodeCache } from './write-code-cache.ts';
 
 const LIBRARIES = { engine: 'packages/engine/src/index.ts', 'eslint-plugin': 'packages/eslint-plugin/src/index.ts' };
 // Every start reads the whole text. Names are kept, so that a crash's stack can be read.
 const SCRIPT = { format: 'cjs', shims: true, minifyWhitespace: true, minifySyntax: true } as const;
+const PARSERS = ['markdown-it', 'unbash', 'dockerfile-ast'];
+
+const loadersOf = (names: readonly string[], loader: (name: string) => string): Loaders =>
+  Object.fromEntries(names.map((name) => [name, loader(name)]));
+const inline = (name: string): string => `require('${name}')`;
+const fromOwnBundle = (name: string): string =>
+  `require(${JSON.stringify(resolve('packages/cli/src/bundles.ts'))}).loadBundle('${name}')`;
 
 fs.rmSync('dist', { recursive: true, force: true });
 await bundle({
@@ -17,22 +26,36 @@ await bundle({
   format: 'esm',
 });
 // Only a script, not an ES module, can be started from a code cache on Node 20.
+const inCommands = await bundle(
+  {
+    entry: {
+      cli: 'packages/cli/src/main.ts',
+      'test-commands': 'packages/cli/src/test-commands.ts',
+      'agent-commands': 'packages/cli/src/agent-commands.ts',
+      'server-tasks': 'packages/cli/src/team/server-tasks.ts',
+      'hook-checks': 'packages/cli/src/hook/checks.ts',
+    },
+    ...SCRIPT,
+  },
+  loadersOf(PARSERS, fromOwnBundle),
+);
+// Few changes need these, and those that do load them several times faster from a bundle with a code cache.
+const inParsers = await bundle(
+  { entry: loadersOf(PARSERS, (name) => createRequire(import.meta.url).resolve(name)), ...SCRIPT },
+  loadersOf(PARSERS, inline),
+);
 const inScripts = await bundle({
   entry: {
-    cli: 'packages/cli/src/main.ts',
-    'test-commands': 'packages/cli/src/test-commands.ts',
-    'agent-commands': 'packages/cli/src/agent-commands.ts',
-    'server-tasks': 'packages/cli/src/team/server-tasks.ts',
-    'hook-checks': 'packages/cli/src/hook/checks.ts',
+    'parse-worker': 'packages/engine/src/modules/parse-worker.ts',
     'language-server': 'packages/language-server/src/main.ts',
   },
   ...SCRIPT,
 });
 // Nearly every run of a hook needs these two, so they belong in its code cache.
-const inHook = await bundle({ entry: { hook: 'packages/cli/src/hook/run-hook.ts' }, ...SCRIPT }, [
-  'markdown-it',
-  'unbash',
-]);
+const inHook = await bundle(
+  { entry: { hook: 'packages/cli/src/hook/run-hook.ts' }, ...SCRIPT },
+  loadersOf(['markdown-it', 'unbash'], inline),
+);
 const inModules = await bundle({
   entry: { ...LIBRARIES, 'eslint-registry-worker': 'packages/eslint-plugin/src/registry-worker.ts' },
   format: 'esm',
@@ -57,5 +80,9 @@ fs.writeFileSync(
   'dist/eslint-plugin.d.cts',
   "declare const plugin: import('./eslint-plugin.js', { with: { 'resolution-mode': 'import' } }).IzriPlugin;\nexport = plugin;\n",
 );
-for (const name of ['cli', 'hook', 'hook-checks', 'test-commands', 'server-tasks']) writeCodeCache(`dist/${name}.cjs`);
-fs.writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([...inScripts, ...inHook, ...inModules]));
+for (const name of ['cli', 'hook', 'hook-checks', 'test-commands', 'server-tasks', ...PARSERS])
+  writeCodeCache(`dist/${name}.cjs`);
+fs.writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  thirdPartyNotices([...inCommands, ...inParsers, ...inScripts, ...inHook, ...inModules]),
+);

@@ -7,7 +7,10 @@ import type * as HookChecks from './hook/checks.ts';
 import type * as Hook from './hook/run-hook.ts';
 import type * as TestCommands from './test-commands.ts';
 
-/** The files in dist/, and what each exports. They are apart so that a command loads only the code that it uses. */
+/**
+ * The files in dist/, and what each exports. They are apart so that a command loads only the code that it uses.
+ * The build also routes the engine's on-demand parsers through `loadBundle`.
+ */
 interface Bundles {
   cli: unknown;
   'language-server': unknown;

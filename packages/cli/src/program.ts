@@ -45,7 +45,7 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
     .option('--no-baseline', 'report the findings of the baseline too')
     .option('--write-baseline', 'record every finding of --all in the baseline')
     .option('--prune-baseline', 'drop what is fixed from the baseline, and add nothing')
-    .option('--no-cache', 'use no stored parse results')
+    .option('--no-cache', 'with --all, check every file afresh and store nothing')
     .action(async (paths: string[], flags: CheckFlags) => {
       code = await runCheck(paths, flags);
     });

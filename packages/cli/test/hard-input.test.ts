@@ -72,6 +72,24 @@ describe('under a 512 MB heap', () => {
   });
 });
 
+test('many files, which a second thread helps to parse, each get their own findings', async () => {
+  const names = Array.from({ length: 900 }, (_, index) => `p${index}`);
+  // Every third file is the twin of others, and every other one needs its syntax tree.
+  const textOf = (index: number) =>
+    `import { value } from './own';\n${index % 3 ? `export const at = ${index};` : ''}${index % 2 ? "require('./own');" : ''}`;
+  const files = names.flatMap((name, index) => [
+    [`${name}/main.ts`, textOf(index)],
+    [`${name}/own.ts`, `export const ${index % 7 ? 'value' : 'other'} = 1;`],
+  ]);
+  const deep = `x = ${'['.repeat(1400)}${']'.repeat(1400)}; require('./gone');`;
+  const { findings, unchecked } = await inSmallHeap(
+    scratchFolder({ 'package.json': '{}', ...Object.fromEntries(files), 'q.js': deep, 'r.js': '['.repeat(100_000) }),
+  );
+  const atFault = names.filter((_, index) => index % 7 === 0).map((name) => `${name}/main.ts`);
+  expect(findings.map(({ file }) => file)).toEqual([...atFault.sort(), 'q.js']);
+  expect(unchecked.map(({ file }) => file)).toEqual(['r.js']);
+});
+
 const SAVED_AS: Record<string, (text: string) => string | Buffer> = {
   'a byte-order mark': (text) => `\uFEFF${text}`,
   CRLF: (text) => text.replaceAll('\n', '\r\n'),

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { isolatedEnv, repository, writeFiles } from '../../../test/support/scratch.ts';
 import { check } from '../src/index.ts';
-import { readFacts, readFactsInBackground } from '../src/modules/syntax/read-facts.ts';
+import { readFactsOrRefuse } from '../src/modules/syntax/read-facts.ts';
 
 vi.mock('../src/modules/syntax/read-facts.ts', { spy: true });
 
@@ -21,6 +21,6 @@ test('a change parses its own files, their targets, and the importers of what it
 
   const { report } = await check({ cwd: repo, env: isolatedEnv() });
   expect(report.findings).toMatchObject([{ file: 'importer.ts', subject: 'dropped' }]);
-  const parsed = [readFacts, readFactsInBackground].flatMap((read) => vi.mocked(read).mock.calls.map(([path]) => path));
+  const parsed = vi.mocked(readFactsOrRefuse).mock.calls.map(([path]) => path);
   expect(new Set(parsed)).toEqual(new Set(['edited.ts', 'all.ts', 'lib/m7.ts', 'importer.ts']));
 });

@@ -6,7 +6,7 @@ import { readDescription } from '../read-text.ts';
 import { startProgress } from '../terminal/progress.ts';
 import { watch } from '../watch.ts';
 
-export interface CheckFlags extends ReportFlags, Pick<CheckOptions, 'staged' | 'all' | 'baseline'> {
+export interface CheckFlags extends ReportFlags, Pick<CheckOptions, 'staged' | 'all' | 'baseline' | 'cache'> {
   readonly fix?: boolean;
   readonly watch?: boolean;
   readonly writeBaseline?: boolean;
@@ -17,11 +17,11 @@ export interface CheckFlags extends ReportFlags, Pick<CheckOptions, 'staged' | '
 const MAX_FIX_PASSES = 5;
 
 export async function runCheck(paths: string[], flags: CheckFlags): Promise<ExitCode> {
-  const { base, head, staged, offline, baseline } = flags;
+  const { base, head, staged, offline, baseline, cache } = flags;
   const editsBaseline = flags.writeBaseline === true || flags.pruneBaseline === true;
   refuseContradictions(flags, editsBaseline);
   const description = readDescription(flags.description);
-  const options = { paths, description, base, head, staged, offline, baseline, all: editsBaseline || flags.all };
+  const options = { paths, description, base, head, staged, offline, baseline, cache, all: editsBaseline || flags.all };
   const run = async (): Promise<ExitCode> => {
     if (flags.fix) await fix(editsBaseline ? { ...options, baseline: false } : options);
     if (editsBaseline) await updateBaseline(options, flags.writeBaseline === true);

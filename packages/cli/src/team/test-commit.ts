@@ -43,7 +43,7 @@ export async function testCommit({ cwd, base, c8 }: Extract<Task, { task: 'test'
     reportFiles: [],
   } as const;
 
-  const tests = await relatedTests(changed);
+  const tests = relatedTests(changed);
   if (tests.length === 0)
     return {
       ...empty,

@@ -37,7 +37,7 @@ export function checkCommands(context: CommandContext, commands: readonly Comman
   );
   const file: CommandFile = {
     ...context,
-    text: project.tree.read(path) ?? '',
+    text: project.tree.glance(path) ?? '',
     hasBinary: (name, packages) =>
       hasBinary(project, context, name, {
         manifests: unique(packages.flatMap(({ folder }) => project.manifests.above(folder))),

@@ -3,6 +3,7 @@ import { folderOf, isDeclarationFile } from '../common/paths.ts';
 import { escapeRegExp, listOf } from '../common/text.ts';
 import type { ImportedName, ModuleReference } from '../modules/facts.ts';
 import type { FileResolution } from '../modules/resolve/resolution.ts';
+import { declaredModulesIn } from '../packages/published-file.ts';
 import { didYouMean, differsOnlyInCase } from './observation.ts';
 import { isExpectedToFail, type SourceFile } from './source-file.ts';
 
@@ -53,7 +54,7 @@ function whyUnknown(
     .find(({ rewrites }) => targets.some((target) => rewrites?.test(target)));
   if (rewriter) return `${rewriter.name} rewrites the module`;
   const { declared, augmented } = file.project.moduleDeclarations();
-  const own = file.facts.augmentedModules.map((specifier) => ({ file: file.path, specifier }));
+  const own = declaredModulesIn(file.text).map((specifier) => ({ file: file.path, specifier }));
   const declaresName = new RegExp(
     `(interface|type|const|let|var|function|class|enum|namespace)\\s+${escapeRegExp(name)}\\b`,
   );

@@ -71,5 +71,5 @@ export function hasBinary(
 }
 
 export function isOwnBinary({ manifests }: Project, name: string): boolean {
-  return manifests.all().some(({ json }) => binariesIn(json).includes(name));
+  return manifests.binaries().has(name);
 }

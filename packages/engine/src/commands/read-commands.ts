@@ -17,15 +17,19 @@ export interface Command extends Invocation, Span {
 
 /** The ways in which a script names the repository that it lies in. */
 const OWN_CHECKOUT = /dirname|BASH_SOURCE|rev-parse|ROOT|REPO|WORKSPACE|(SCRIPT|PROJECT|BASE)_?(DIR|PATH)/i;
+/** Code without this matters only for the folder that it leaves the next snippet in. */
+const NAMES_MANAGER = /np[mx]|yarn|bun|--run/;
 const SCAFFOLDER = /^(@[^/]+\/)?(create|degit|tiged|gitpick|giget|sv)\b/;
 
 /** Follows a file's commands from folder to folder. */
 export function readCommands(project: Project, path: string): Command[] {
-  const text = project.tree.read(path) ?? '';
+  const text = project.tree.glance(path) ?? '';
   const commands: Command[] = [];
   let place: Place = 'somewhere';
 
-  for (const snippet of snippetsOf(path, text, project)) {
+  const snippets = snippetsOf(path, text, project);
+  for (const [index, snippet] of snippets.entries()) {
+    if (!NAMES_MANAGER.test(snippet.code) && snippets[index + 1]?.follows === undefined) continue;
     const isGuide = snippet.follows !== undefined;
     // A guide's examples may each start afresh, but a reader who has left the repository stays away.
     if (snippet.follows !== 'line' && !(isGuide && place === 'outside')) place = snippet.place;

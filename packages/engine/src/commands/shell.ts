@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Unbash from 'unbash';
-import { once } from '../common/collections.ts';
+import { once, remember } from '../common/collections.ts';
 import type { Span } from '../common/text.ts';
 
 /** Most runs read no command, so the parser is loaded on demand. */
@@ -27,8 +27,18 @@ const WRAPPER = /^(sudo|env|cross-env|time|exec|command|corepack|nohup|nice|xvfb
 const FIXED_PARTS = ['Literal', 'SingleQuoted', 'BraceExpansion'];
 const BRANCHING = ['If', 'For', 'ArithmeticFor', 'While', 'Select', 'Case', 'Function'];
 
+/** A monorepo's guides and scripts repeat the same few lines. */
+const recent = new Map<string, readonly Step[]>();
+const MOST_RECENT = 500;
+const LONGEST_RECENT = 200;
+
 /** The commands of shell code, in order. Nothing is run or expanded. */
-export function readShell(code: string): Step[] {
+export function readShell(code: string): readonly Step[] {
+  if (recent.size > MOST_RECENT) recent.clear();
+  return code.length > LONGEST_RECENT ? parseShell(code) : remember(recent, code, () => parseShell(code));
+}
+
+function parseShell(code: string): Step[] {
   const { parse, forEachChild } = unbash();
   const stepsOf = (node: Unbash.SyntaxNode, mayFail: boolean): Step[] => {
     // The places inside escaped backticks are not those of the code.

@@ -21,6 +21,8 @@ export interface Snippet {
 export function offsetsOf({ code, start, end }: Snippet, text: string): (offset: number) => number {
   const raw = text.slice(start, end);
   if (raw === code) return (offset) => start + offset;
+  // Most lines of a guide differ from their code by the line break alone.
+  if (raw.startsWith(code)) return (offset) => (offset < code.length ? start + offset : end);
   const offsets = new Uint32Array(code.length + 1).fill(end);
   for (let index = 0, next = 0; index < code.length; index += 1) {
     const found = /\s/.test(code.charAt(index)) ? -1 : raw.indexOf(code.charAt(index), next);

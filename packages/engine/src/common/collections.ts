@@ -9,7 +9,7 @@ export function remember<K, V>(store: Map<K, V>, key: K, compute: () => V): V {
 
 export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
   const store = new Map<K, V>();
-  return (key) => remember(store, key, () => compute(key));
+  return (key) => store.get(key) ?? remember(store, key, () => compute(key));
 }
 
 export function once<V>(compute: () => V): () => V {

@@ -36,7 +36,7 @@ export function leavesRoot(path: string): boolean {
 }
 
 export function isWithin(folder: string, path: string): boolean {
-  return folder === '' || path === folder || path.startsWith(`${folder}/`);
+  return folder === '' || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/'));
 }
 
 /** The folder and each one above it, ending with the root. */
@@ -65,5 +65,5 @@ export function isDeclarationFile(path: string): boolean {
 }
 
 export function isManifest(path: string): boolean {
-  return nameOf(path) === 'package.json';
+  return path === 'package.json' || path.endsWith('/package.json');
 }

@@ -10,17 +10,28 @@ export interface ExportList {
   readonly names: ReadonlySet<string>;
   /** Why there may be more. */
   readonly open: string | undefined;
+  /** The module, and those whose names it passes on. */
+  readonly files: ReadonlySet<string>;
 }
 
 /** What first-party modules export, with `export *` followed. It holds for one state of the sources. */
 export class ExportIndex {
+  /** Told of each module whose exports are asked for. */
+  onAsked: ((file: string) => void) | undefined;
+
   constructor(
     private readonly project: Project,
     private readonly resolver: Resolver,
   ) {}
 
   has(file: string, name: string): boolean {
-    return this.own(file).names.has(name) || this.isDeclaredBehind(file, name) || this.listOf(file).names.has(name);
+    this.onAsked?.(file);
+    return this.own(file).names.has(name) || this.isDeclaredBehind(file, name) || this.followed(file).names.has(name);
+  }
+
+  listOf(file: string): ExportList {
+    this.onAsked?.(file);
+    return this.followed(file);
   }
 
   /**
@@ -32,7 +43,7 @@ export class ExportIndex {
     const unparsed = this.unparsedBehind(barrel);
     if (unparsed.length === 0 || name === 'default') return false;
     const declaration = once(() => new RegExp(`export [a-z *]+ ${escapeRegExp(name)}\\b`));
-    const seemsTo = (file: string): boolean => facts.has(file) || declaration().test(tree.read(file) ?? '');
+    const seemsTo = (file: string): boolean => facts.has(file) || declaration().test(tree.glance(file) ?? '');
     return this.starTargets(barrel).files.some((file) => seemsTo(file) && this.own(file).names.has(name));
   }
 
@@ -40,7 +51,7 @@ export class ExportIndex {
     this.starTargets(barrel).files.filter((file) => !this.project.facts.has(file)),
   );
 
-  readonly listOf = memoize((file: string): ExportList => {
+  private readonly followed = memoize((file: string): ExportList => {
     const names = new Set<string>();
     let open: string | undefined;
     const reached = new Set([file]);
@@ -52,7 +63,7 @@ export class ExportIndex {
       open ??= onward.open;
       for (const target of onward.files) reached.add(target);
     }
-    return { names, open };
+    return { names, open, files: reached };
   });
 
   private readonly starTargets = memoize((file: string): { files: string[]; open?: string } => {
@@ -76,7 +87,7 @@ export class ExportIndex {
       const keys = file.endsWith('.json') ? Object.keys(parseJsonObject(tree.read(file) ?? '').value) : [];
       return { names: new Set(['default', ...keys]), stars: [], open: 'it is not a script' };
     }
-    const parsed = facts.get(tree, file, 'exports');
+    const parsed = facts.of(file, tree.glanceOrExplain(file), 'exports');
     return 'reason' in parsed ? { names: new Set(), stars: [], open: `it ${parsed.reason}` } : parsed.exports;
   });
 }

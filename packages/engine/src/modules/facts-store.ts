@@ -1,19 +1,12 @@
 import type { Unreadable } from '../tree/contents.ts';
 import type { Tree } from '../tree/tree.ts';
-import type { ModuleFacts } from './facts.ts';
-import { refusalToParse } from './syntax/nesting.ts';
-import { type Depth, readFacts, readFactsInBackground } from './syntax/read-facts.ts';
-
-/** Enough to keep Node's worker threads busy while this one reads their results. */
-const FILES_IN_FLIGHT = 8;
-
-/** The unread syntax trees of so many characters take about 50 MB. */
-const PLENTY_OF_SOURCE = 4_000_000;
+import { ReadAhead } from './read-ahead.ts';
+import { type Depth, type FactsOrRefusal, readFactsOrRefuse } from './syntax/read-facts.ts';
 
 interface Entry {
   readonly text: string;
   readonly depth: Depth;
-  readonly facts: ModuleFacts | Unreadable;
+  readonly facts: FactsOrRefusal;
 }
 
 interface FactsOptions {
@@ -26,43 +19,43 @@ interface FactsOptions {
 /** Parse results by file. An entry is used only for the very text that it was made from, so none can be stale. */
 export class FactsStore {
   private readonly entries = new Map<string, Entry>();
+  private ahead: ReadAhead | undefined;
 
   constructor(private readonly options: FactsOptions = {}) {}
 
-  get(tree: Tree, path: string, wanted: Depth): ModuleFacts | Unreadable {
-    const depth = this.options.readsWhole ? 'everything' : wanted;
-    const text = tree.readOrExplain(path);
+  get(tree: Tree, path: string, wanted: Depth): FactsOrRefusal {
+    return this.of(path, tree.readOrExplain(path), wanted);
+  }
+
+  of(path: string, text: string | Unreadable, wanted: Depth): FactsOrRefusal {
     if (typeof text !== 'string') return text;
+    const depth = this.options.readsWhole ? 'everything' : wanted;
     const stored = this.stored(path, text, depth) ?? this.options.shared?.stored(path, text, depth);
     if (stored) return stored;
-    const facts = refusalToParse(path, text) ?? readFacts(path, text, depth);
-    this.entries.set(path, { text, depth, facts });
+    const whole = this.ahead?.take(path, text);
+    const facts = whole ?? readFactsOrRefuse(path, text, depth);
+    this.entries.set(path, { text, depth: whole ? 'everything' : depth, facts });
     return facts;
   }
 
+  /** Whether a file has been parsed, or is about to be. */
   has(path: string): boolean {
-    return this.entries.has(path);
+    return this.entries.has(path) || (this.ahead?.has(path) ?? false);
   }
 
-  /** Parses files ahead of need, on every core. A file that fails here is left to `get`, which says why. */
-  async preload(tree: Tree, paths: readonly string[], onEach: () => void): Promise<void> {
-    const queue = paths.values();
-    let parsed = 0;
-    const drain = async (): Promise<void> => {
-      for (const path of queue) {
-        const text = tree.read(path);
-        const isWanted = text !== undefined && !this.stored(path, text, 'everything') && !refusalToParse(path, text);
-        const facts =
-          isWanted &&
-          (await readFactsInBackground(path, text, (parsed += text.length) > PLENTY_OF_SOURCE).catch(() => undefined));
-        if (facts) this.entries.set(path, { text, depth: 'everything', facts });
-        onEach();
-      }
-    };
-    await Promise.all(Array.from({ length: FILES_IN_FLIGHT }, drain));
+  /** Has another core parse files while `work` runs. It should need them in about that order. */
+  whileParsing(tree: Tree, paths: readonly string[], work: () => void): void {
+    const unparsed = paths.filter((path) => this.entries.get(path)?.depth !== 'everything');
+    this.ahead = new ReadAhead(tree, unparsed);
+    try {
+      work();
+    } finally {
+      this.ahead.stop();
+      this.ahead = undefined;
+    }
   }
 
-  private stored(path: string, text: string, depth: Depth): ModuleFacts | Unreadable | undefined {
+  private stored(path: string, text: string, depth: Depth): FactsOrRefusal | undefined {
     const entry = this.entries.get(path);
     return entry?.text === text && (entry.depth === depth || depth === 'exports') ? entry.facts : undefined;
   }

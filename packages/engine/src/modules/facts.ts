@@ -42,7 +42,7 @@ export interface ModuleFacts {
   readonly exports: Exports;
   /** Names and patterns of the modules that the file brings into being with `declare module`. */
   readonly declaredModules: string[];
-  /** Specifiers of the existing modules that the file adds to with `declare module`. */
+  /** Specifiers of the existing modules that the file adds to with `declare module`. Certain only of a declaration file. */
   readonly augmentedModules: string[];
   syntaxProblem?: SyntaxProblem;
 }

@@ -1,10 +1,10 @@
-import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { asString, memoize, once, remember } from '../common/collections.ts';
 import { statsOf } from '../common/files.ts';
 import { parseJsonObject } from '../common/json.ts';
 import { leavesRoot } from '../common/paths.ts';
 import { listFolder, readRegularFile } from '../tree/disk.ts';
+import { DiskLog, stampOf } from './disk-log.ts';
 import { PackageEntry, topDeclarationsOf } from './package-entry.ts';
 import type { PackageFiles } from './package-files.ts';
 
@@ -19,7 +19,8 @@ export interface InstalledCopy extends PackageFiles {
 
 /** The packages in the `node_modules` folders of a checkout. They are read, never run. */
 export class InstalledPackages {
-  private readonly stamps = new Map<string, string | undefined>();
+  readonly disk = new DiskLog();
+  private readonly stamps = new Map<string, string>();
   private readonly copies = new Map<string, InstalledCopy | undefined>();
 
   private readonly moduleFolders = new Map<string | InstalledCopy, string[]>();
@@ -30,7 +31,7 @@ export class InstalledPackages {
   find(key: string, from: string | InstalledCopy): InstalledCopy | undefined {
     for (const modules of this.moduleFoldersOf(from)) {
       const manifest = join(modules, key, 'package.json');
-      if (this.exists(manifest)) return remember(this.copies, manifest, () => readCopy(dirname(manifest)));
+      if (this.exists(manifest)) return remember(this.copies, manifest, () => readCopy(dirname(manifest), this.disk));
     }
     return undefined;
   }
@@ -41,7 +42,7 @@ export class InstalledPackages {
 
   /** Looks for an install since the last time, and says whether there was one. */
   refresh(): boolean {
-    const changed = [...this.stamps].some(([path, stamp]) => stampOf(path) !== stamp);
+    const changed = [...this.stamps].some(([path, stamp]) => installStampOf(path) !== stamp);
     if (changed) for (const store of [this.stamps, this.copies, this.moduleFolders]) store.clear();
     return changed;
   }
@@ -58,25 +59,26 @@ export class InstalledPackages {
   }
 
   private exists(path: string): boolean {
-    return remember(this.stamps, path, () => stampOf(path)) !== undefined;
+    return remember(this.stamps, path, () => (this.disk.isPresent(path) ? installStampOf(path) : '')) !== '';
   }
 }
 
-/** npm gives every file the same modification time, so the inode's own is used. A folder changes with each tool's cache. */
-function stampOf(path: string): string | undefined {
+/** A folder changes with each tool's cache. */
+function installStampOf(path: string): string {
   const stats = statsOf(path);
-  return stats && (stats.isDirectory() ? 'folder' : `${stats.ctimeMs} ${stats.ino} ${stats.size}`);
+  return stats?.isDirectory() ? 'folder' : stampOf(stats);
 }
 
-function readCopy(link: string): InstalledCopy | undefined {
-  const folder = fs.realpathSync.native(link);
-  const isFile = memoize((path: string) => !leavesRoot(path) && (statsOf(join(folder, path))?.isFile() ?? false));
+function readCopy(link: string, disk: DiskLog): InstalledCopy | undefined {
+  const folder = disk.targetOf(link);
+  const statsIn = memoize((path: string) => (leavesRoot(path) ? undefined : disk.statsOf(join(folder, path))));
+  const isFile = (path: string): boolean => statsIn(path)?.isFile() ?? false;
   const read = (path: string): string | undefined =>
     isFile(path) ? asString(readRegularFile(join(folder, path))) : undefined;
   const { value: manifest, problem } = parseJsonObject(read('package.json') ?? '[]');
   if (problem) return undefined;
   const list = (path: string): string[] =>
-    leavesRoot(path) ? [] : listFolder(join(folder, path)).map(({ name }) => name);
+    statsIn(path) ? listFolder(join(folder, path)).map(({ name }) => name) : [];
   const files: PackageFiles = { manifest, isFile, read, list };
   const entry = memoize((subpath: string) => new PackageEntry(files, subpath));
   const augmentations = once(() => topDeclarationsOf(files).filter((text) => text.includes('declare module')));

@@ -1,4 +1,4 @@
-import { asRecord, asString, asStrings, memoize, once } from '../common/collections.ts';
+import { asRecord, asString, asStrings, groupBy, memoize, once } from '../common/collections.ts';
 import { parseJsonObject } from '../common/json.ts';
 import { childPath, folderOf, isManifest, nameOf } from '../common/paths.ts';
 import type { Tree } from '../tree/tree.ts';
@@ -43,11 +43,10 @@ export class Manifests {
     return paths.flatMap((path) => this.in(folderOf(path)) ?? []);
   });
 
-  private readonly byName = once((): Map<string | undefined, Manifest[]> => {
-    const index = new Map<string | undefined, Manifest[]>();
-    for (const manifest of this.all()) index.set(manifest.name, [...(index.get(manifest.name) ?? []), manifest]);
-    return index;
-  });
+  private readonly byName = once(() => groupBy(this.all(), ({ name }) => name));
+
+  /** The commands that the repository's own packages install. */
+  readonly binaries = once(() => new Set(this.all().flatMap(({ json }) => binariesIn(json))));
 
   named(name: string): readonly Manifest[] {
     return this.byName().get(name) ?? [];

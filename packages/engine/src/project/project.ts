@@ -1,5 +1,5 @@
 import { asRecord, memoize, once } from '../common/collections.ts';
-import { isDeclarationFile } from '../common/paths.ts';
+import { isDeclarationFile, isSourceFile } from '../common/paths.ts';
 import { wildcardMatcher } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
 import type { FactsStore } from '../modules/facts-store.ts';
@@ -83,13 +83,18 @@ export class Project {
   readonly filesDeclaringModules = once((): string[] => {
     const files = this.tree.files().filter((file) => /\.([cm]?ts|tsx)$/.test(file));
     this.tree.prefetch(files);
-    return files.filter((file) => this.tree.read(file)?.includes('declare module'));
+    return files.filter((file) => this.declaresModules(file));
   });
+
+  declaresModules(file: string): boolean {
+    return isSourceFile(file) && (this.tree.glance(file)?.includes('declare module') ?? false);
+  }
 
   /** Whether an edit to a source file can change where other files' imports lead. */
   isShapedBy(file: string): boolean {
-    const declaresModules = this.tree.read(file)?.includes('declare module') ?? false;
-    return isDeclarationFile(file) || declaresModules || isToolConfig(file) || this.toolConfigs.wasRead(file);
+    return (
+      isDeclarationFile(file) || this.declaresModules(file) || isToolConfig(file) || this.toolConfigs.wasRead(file)
+    );
   }
 
   private readonly frameworksOf = memoize(({ dependencies, json, folder }: Manifest): FrameworkInUse[] => {

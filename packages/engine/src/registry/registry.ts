@@ -47,6 +47,8 @@ export function isOffline(requested: boolean | undefined, env: Environment): boo
  * Its caller then has the open questions answered, and runs it again.
  */
 export class Registry {
+  /** Told of each question that is put. */
+  onRecalled: ((question: Question) => void) | undefined;
   private readonly addresses: Addresses;
   private readonly cache: RegistryCache;
   private readonly answers = new Map<string, { at: number; answer: Answer }>();
@@ -72,6 +74,7 @@ export class Registry {
   /** The answer that needs no request. The caller has checked that the name may be sent. */
   recall<K extends Kind>(question: Question<K>): Answer<K>;
   recall(question: Question): Answer {
+    this.onRecalled?.(question);
     const key = keyOf(question);
     const kept = this.answers.get(key);
     if (kept && kept.at >= this.staleBefore) return kept.answer;

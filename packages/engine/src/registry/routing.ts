@@ -9,6 +9,9 @@ import { readIfPresent, userRoutes } from './user-routes.ts';
 
 /** Decides which of a project's package names must stay on this machine. Where package managers disagree, private wins. */
 export class Routing {
+  /** The folders whose routes have decided something. */
+  readonly folders = new Set<string>();
+
   constructor(
     private readonly project: Project,
     private readonly root: string,
@@ -37,7 +40,8 @@ export class Routing {
   private readonly fromUser = once(() => userRoutes(this.root, this.env));
   private readonly publishingHints = once(() => publishingHints(this.project));
 
-  private readonly routesInEffect = memoize((folder: string): Route[] => {
+  readonly routesInEffect = memoize((folder: string): Route[] => {
+    this.folders.add(folder);
     const inProject = foldersUpFrom(folder).flatMap(this.routesWrittenIn);
     // The project's setting overrides the user's, and the user's the machine's, tool by tool.
     const fromUser = this.fromUser().filter((route, index, all) =>

@@ -69,10 +69,10 @@ export class Analysis {
 
   private inspectSource(path: string, { formerTarget, looksInside = () => true }: Focus): Outcome {
     const { project, resolver, exports, thirdParty } = this;
-    const facts = project.facts.get(project.tree, path, 'everything');
+    const facts = project.facts.of(path, project.tree.glanceOrExplain(path), 'everything');
     if ('reason' in facts) return { observations: [], refusals: [{ subject: path, reason: `it ${facts.reason}` }] };
     const outcome: Outcome = { observations: [], refusals: [] };
-    const text = project.tree.read(path) ?? '';
+    const text = project.tree.glance(path) ?? '';
     checkSource({ ...outcome, path, text, facts, project, resolver, exports, thirdParty, formerTarget, looksInside });
     return outcome;
   }

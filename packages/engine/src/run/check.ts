@@ -6,10 +6,11 @@ import type { Registry } from '../registry/registry.ts';
 import { diffViewOf, type FileView } from '../report/diff-view.ts';
 import type { Report } from '../report/report.ts';
 import { buildReport, type Run } from '../report/score.ts';
-import { type Change, readChange, readRevision, type Revision } from '../tree/change.ts';
+import { type Change, readChange, readRevision, readWorkingChange, type Revision } from '../tree/change.ts';
 import { folderTree } from '../tree/disk.ts';
 import { Analysis } from './analysis.ts';
 import { applyBaseline, type Baseline, readBaseline } from './baseline.ts';
+import { ResultCache } from './cache/result-cache.ts';
 import { ChangeReview } from './change-review.ts';
 import { locate, type Location } from './location.ts';
 import { outsideOf } from './outside.ts';
@@ -33,11 +34,13 @@ export interface CheckOptions {
   readonly description?: string | false;
   /** With `all`, the file of findings that are not reported. Default: `.izri/baseline.json`, if it is there. */
   readonly baseline?: string | false;
+  /** With `all`, `false` neither uses nor stores the results of unchanged files. */
+  readonly cache?: boolean;
   /** Contacts nothing. Cached registry answers still count. */
   readonly offline?: boolean;
   /** Default: the process's. */
   readonly env?: Environment;
-  /** Called as work is done. The numbers count steps, of which a file has several. */
+  /** Called as work is done. The numbers count files. */
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -66,7 +69,7 @@ export async function checkWithBaseline(options: CheckOptions): Promise<{ result
   if (typeof options.description === 'string' && all)
     throw new IzriError('A description is judged against a change. Drop --all.');
   const location = locate(options.cwd ?? process.cwd());
-  const { revision, change } = readSubject(location, options, env);
+  const { revision, change } = await readSubject(location, options, env);
   const { tree } = revision;
   const config = readConfig(tree);
   const baseline = all && named !== false ? readBaseline(location, revision, named) : undefined;
@@ -107,18 +110,19 @@ export async function checkStatically(
 
 async function checkReferences(
   { location, revision, change, analysis, registry }: Subject,
-  { paths = [], onProgress }: CheckOptions,
+  { paths = [], onProgress, cache: mayCache = true }: CheckOptions,
 ): Promise<Run> {
   const { tree, config } = analysis.project;
-  const stages = new Stages(analysis, change && new ChangeReview(change, analysis), registry);
+  const cache = !change && mayCache && analysis.outside ? new ResultCache(analysis, analysis.outside) : undefined;
+  const stages = new Stages(analysis, change && new ChangeReview(change, analysis), registry, cache);
 
   const selection = new Selection(tree, config, namedPaths(location, paths, tree, change));
   const changed = selection.from(change ? [...change.touched.keys()] : tree.files());
-  tree.prefetch(changed);
-  await stages.checkFiles(changed, onProgress);
+  stages.checkFiles(changed, onProgress);
   const skipped = selection.skipped();
-  await stages.checkUntouchedSources((files) => selection.from(files));
+  stages.checkUntouchedSources((files) => selection.from(files));
   await stages.checkWaitingFiles();
+  cache?.save();
 
   const { findings, unchecked, ignores, attempted, crashed } = stages;
   return {
@@ -132,18 +136,21 @@ async function checkReferences(
   };
 }
 
-function readSubject(
+async function readSubject(
   { root, repository }: Location,
   options: CheckOptions,
   env: Environment,
-): { revision: Revision; change?: Change } {
+): Promise<{ revision: Revision; change?: Change }> {
   if (options.staged && options.head !== undefined)
     throw new IzriError('--staged and --head each name what to judge. Pass one of them.');
+  const isWorkingTree = !options.staged && options.head === undefined;
+  if (repository && !repository.bare && isWorkingTree && !options.all)
+    return readWorkingChange(repository, options.base, env);
   if (repository) {
     const revision = readRevision(repository, options);
     return { revision, change: options.all ? undefined : readChange(repository, revision, options.base, env) };
   }
-  if (options.all && !options.staged && options.head === undefined) return { revision: { tree: folderTree(root) } };
+  if (options.all && isWorkingTree) return { revision: { tree: folderTree(root) } };
   throw new IzriError(
     'This is not a git repository, or git is not installed, so there is no change. Run `izri check --all`.',
   );

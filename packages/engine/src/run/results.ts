@@ -25,7 +25,7 @@ export function resultsOf(
   const results: Results = { findings: [], unchecked: [] };
   if (observations.length === 0 && refusals.length === 0) return results;
   const isPlaced = observations.length > 0 || refusals.some(({ start }) => start !== undefined);
-  const lines = new LineMap(isPlaced ? (tree.read(file) ?? '') : '');
+  const lines = new LineMap(isPlaced ? (tree.glance(file) ?? '') : '');
 
   const occurrences = new Map<string, number>();
   for (const observation of observations.toSorted((a, b) => a.start - b.start)) {

@@ -3,11 +3,12 @@ import type { Question } from '../registry/questions.ts';
 import { MAX_ROUNDS, type Registry } from '../registry/registry.ts';
 import type { Finding, IgnoreComment, Results, Unchecked } from '../report/report.ts';
 import type { Analysis } from './analysis.ts';
+import type { ResultCache } from './cache/result-cache.ts';
 import type { ChangeReview } from './change-review.ts';
 import { ignoreCommentsIn } from './ignore-comments.ts';
 import { crashResults, resultsOf } from './results.ts';
 
-interface FileResults extends Results {
+export interface FileResults extends Results {
   readonly ignores: readonly IgnoreComment[];
   readonly applies: boolean;
   readonly hasCrashed?: boolean;
@@ -28,32 +29,40 @@ export class Stages {
     private readonly analysis: Analysis,
     private readonly review: ChangeReview | undefined,
     private readonly registry: Registry,
+    private readonly cache?: ResultCache,
   ) {}
 
   get unchecked(): Unchecked[] {
     return [...this.undecided.values()];
   }
 
-  async checkFiles(files: readonly string[], onProgress?: (done: number, total: number) => void): Promise<void> {
-    const { project } = this.analysis;
-    const sources = files.filter(isSourceFile);
-    let steps = 0;
-    // A source file is parsed, and then checked.
-    const step = (): void => onProgress?.((steps += 1), files.length + sources.length);
-    await project.facts.preload(project.tree, sources, step);
+  checkFiles(files: readonly string[], onProgress?: (done: number, total: number) => void): void {
+    const { tree, facts } = this.analysis.project;
+    const sources: string[] = [];
+    const others: string[] = [];
     for (const file of files) {
-      this.attempt(file, true);
-      step();
+      const cached = this.cache?.get(file);
+      if (cached) this.count(cached);
+      else (isSourceFile(file) ? sources : others).push(file);
     }
+    // The others come first, which gives the parser a head start.
+    const due = [...others, ...sources];
+    facts.whileParsing(tree, sources, () => {
+      tree.prefetch(others);
+      due.forEach((file, index) => {
+        this.attempt(file, true);
+        onProgress?.(index + 1, due.length);
+      });
+    });
   }
 
   /** Checks the files that the change may have broken without touching them. */
-  async checkUntouchedSources(select: (files: readonly string[]) => string[]): Promise<void> {
+  checkUntouchedSources(select: (files: readonly string[]) => string[]): void {
     // Looking for the importers of a deleted file is a check too, even when there are none.
     for (const [path, movedTo] of this.review?.change.removed ?? [])
       if (!movedTo && isSourceFile(path)) this.attempted += 1;
     try {
-      await this.checkFiles(select(this.review?.filesAtRisk() ?? []));
+      this.checkFiles(select(this.review?.filesAtRisk() ?? []));
     } catch (error) {
       this.add(crashResults('broken references', undefined, error, this.analysis.project.config));
     }
@@ -76,11 +85,14 @@ export class Stages {
   }
 
   private attempt(file: string, mayWait: boolean): void {
-    const { result, open } = this.registry.attempt(() => this.judge(file));
-    if (open.length > 0 && mayWait) {
-      this.waiting.set(file, open);
-      return;
-    }
+    const judge = (): FileResults => this.judge(file);
+    const { result, open } = this.registry.attempt(() => this.cache?.record(file, judge) ?? judge());
+    if (open.length > 0) this.cache?.forget(file);
+    if (open.length > 0 && mayWait) this.waiting.set(file, open);
+    else this.count(result);
+  }
+
+  private count(result: FileResults): void {
     this.add(result);
     this.ignores.push(...result.ignores);
     if (result.applies) this.attempted += 1;
@@ -95,7 +107,7 @@ export class Stages {
       const results = review ? review.resultsFor(file, inspection) : resultsOf(project, file, inspection);
       const isAdded = (line: number): boolean => review?.change.isAddedLine(file, line) ?? false;
       const wasJudged = (line: number): boolean => !review || isSourceFile(file) || isAdded(line);
-      const text = review && !review.change.touched.has(file) ? '' : (project.tree.read(file) ?? '');
+      const text = review && !review.change.touched.has(file) ? '' : (project.tree.glance(file) ?? '');
       const ignores = ignoreCommentsIn(file, text, inspection, wasJudged)
         .map((comment) => ({ ...comment, added: isAdded(comment.line) }))
         .filter(({ added, used }) => added || used === false);

@@ -15,15 +15,17 @@ export class ImportGraph {
   constructor(private readonly analysis: Analysis) {}
 
   /** For each target, those of `starts` that load it, directly or through others. */
-  async importersOf(targets: readonly string[], starts: readonly string[]): Promise<Map<string, string[]>> {
+  importersOf(targets: readonly string[], starts: readonly string[]): Map<string, string[]> {
     const { tree, facts } = this.analysis.project;
     const importers = new Map<string, string[]>();
     const link = (target: string, file: string): void => void remember(importers, target, () => []).push(file);
     const seen = new Set(starts);
     // One layer at a time, so that its files are parsed side by side.
     for (let layer = starts.filter(isSourceFile); layer.length > 0;) {
-      tree.prefetch(layer);
-      await facts.preload(tree, layer, () => undefined);
+      const current = layer;
+      facts.whileParsing(tree, current, () => {
+        current.forEach(this.importsOf);
+      });
       for (const file of layer) {
         const { files, builtPackages } = this.importsOf(file);
         for (const imported of files) link(imported, file);

@@ -12,14 +12,14 @@ export function allTests(changed: ChangedFiles): string[] {
 }
 
 /** The tests that a change can affect. Imports do not tell that of a deletion, a config or a browser test, so then it is all. */
-export async function relatedTests(changed: ChangedFiles): Promise<string[]> {
+export function relatedTests(changed: ChangedFiles): string[] {
   const tests = allTests(changed);
   const isCode = (file: string): boolean => /^(source|support|asset)$/.test(changed.roleOf(file));
   const settings = changed.withRole('config').filter((file) => !/^\.(github|izri|vscode)\/|ignore$/.test(file));
   if (settings.length > 0 || [...changed.change.removed.keys()].some(isCode)) return tests;
 
   const files = changed.withRole('source', 'support', 'tooling', 'asset');
-  const importers = await changed.imports.importersOf(files, tests);
+  const importers = changed.imports.importersOf(files, tests);
   const inBrowser = files.some(isCode) ? tests.filter((file) => changed.textOf(file).includes('@playwright/test')) : [];
   const mayRun = (file: string): boolean =>
     isSourceFile(file) || changed.analysis.project.config.verify.command !== undefined;

@@ -3,7 +3,7 @@ import type { Environment } from '../common/environment.ts';
 import { IzriError } from '../common/errors.ts';
 import { isManifest, isSourceFile, nameOf } from '../common/paths.ts';
 import { findBase, unknownRef } from './base.ts';
-import { workingTree } from './disk.ts';
+import { workingTree, workingTreeSoon } from './disk.ts';
 import { commitTree, indexTree } from './git-objects.ts';
 import { gitRecords, type Repository, resolveCommit } from './git.ts';
 import { addedLines, similarity } from './line-diff.ts';
@@ -35,6 +35,13 @@ export interface Change {
   readonly isAddedLine: (file: string, line: number) => boolean;
 }
 
+type Side = Pick<Revision, 'commit' | 'staged'>;
+
+/** What git says of a change, which leaves out untracked files. */
+interface Comparison extends Pick<Change, 'baseCommit' | 'headCommit' | 'baseTree'> {
+  readonly records: readonly string[];
+}
+
 const RENAME_SIMILARITY = 0.5;
 const MAX_RENAME_COMPARISONS = 10_000;
 
@@ -55,23 +62,51 @@ export function readChange(
   ref: string | undefined,
   env: Environment,
 ): Change {
-  const head = revision.commit ?? resolveCommit(repository, 'HEAD');
-  const baseCommit = findBase(repository, { ref, head, judgesCommit: revision.commit !== undefined, env });
-  return { ...changeSince(repository, revision, baseCommit), headCommit: head };
+  return changeOf(revision, compareWithBase(repository, revision, ref, env));
+}
+
+/** `readRevision` and `readChange` for the working tree, with git's commands side by side. */
+export async function readWorkingChange(
+  repository: Repository,
+  ref: string | undefined,
+  env: Environment,
+): Promise<{ revision: Revision; change: Change }> {
+  const [revision, comparison] = await workingTreeSoon(repository, () => {
+    const found = compareWithBase(repository, {}, ref, env);
+    if (found.records.length > 0) found.baseTree();
+    return found;
+  });
+  return { revision, change: changeOf(revision, comparison) };
 }
 
 /** What a revision changes since one commit. Without one, every file is new. */
 export function changeSince(repository: Repository, revision: Revision, baseCommit: string | undefined): Change {
+  return changeOf(revision, compare(repository, revision, baseCommit));
+}
+
+function compareWithBase(repository: Repository, side: Side, ref: string | undefined, env: Environment): Comparison {
+  const head = side.commit ?? resolveCommit(repository, 'HEAD');
+  const baseCommit = findBase(repository, { ref, head, judgesCommit: side.commit !== undefined, env });
+  return { ...compare(repository, side, baseCommit), headCommit: head };
+}
+
+function compare(repository: Repository, { commit, staged }: Side, baseCommit: string | undefined): Comparison {
   const baseTree = once(() => commitTree(repository, baseCommit));
+  // Plumbing commands neither refresh the index nor follow the user's diff settings.
+  const command = commit ? ['diff-tree', '-r'] : ['diff-index', ...(staged ? ['--cached'] : [])];
+  const records =
+    baseCommit === undefined
+      ? []
+      : diffRecords(repository, [...command, '--name-status', baseCommit, ...(commit ? [commit] : [])]);
+  return { baseCommit, headCommit: commit, baseTree, records };
+}
+
+function changeOf(revision: Revision, { records, baseCommit, headCommit, baseTree }: Comparison): Change {
   const touched = new Map<string, string | undefined>();
   const removed = new Map<string, string | undefined>();
 
   if (baseCommit === undefined) for (const path of revision.tree.entries.keys()) touched.set(path, undefined);
   else {
-    // Plumbing commands neither refresh the index nor follow the user's diff settings.
-    const command = revision.commit ? ['diff-tree', '-r'] : ['diff-index', ...(revision.staged ? ['--cached'] : [])];
-    const commits = revision.commit ? [baseCommit, revision.commit] : [baseCommit];
-    const records = diffRecords(repository, [...command, '--name-status', ...commits]);
     for (let index = 0; index < records.length;) {
       const status = records[index++]?.[0];
       const oldPath = records[index++] ?? '';
@@ -91,7 +126,7 @@ export function changeSince(repository: Repository, revision: Revision, baseComm
   );
   const isAddedLine = (file: string, line: number): boolean =>
     touched.has(file) && (touched.get(file) === undefined || addedIn(file).has(line));
-  return { baseCommit, headCommit: revision.commit, baseTree, touched, removed, isAddedLine };
+  return { baseCommit, headCommit, baseTree, touched, removed, isAddedLine };
 }
 
 /** Finding an edited rename needs the files' contents, which a partial or damaged clone may lack. */

@@ -4,11 +4,14 @@ import { once } from '../common/collections.ts';
 import { childPath } from '../common/paths.ts';
 import { MAX_FILE_BYTES, textOf, type Unreadable } from './contents.ts';
 import { kindOfMode, readBlobs } from './git-objects.ts';
-import { gitRecords, type Repository } from './git.ts';
+import { gitRecords, gitRecordsSoon, type Repository } from './git.ts';
 import { gitignoreMatcher } from './gitignore.ts';
 import { type EntryKind, type Storage, Tree } from './tree.ts';
 
 const NEVER_LISTED = ['.git', 'node_modules'];
+const LIST = ['ls-files', '-z', '-t'];
+const TRACKED = ['--stage', '--cached', '--deleted'];
+const UNTRACKED = ['--others', '--exclude-standard', '--exclude=node_modules/'];
 
 export interface WorkingTree {
   readonly tree: Tree;
@@ -17,12 +20,24 @@ export interface WorkingTree {
 
 /** The working tree: tracked files that are still there, and untracked ones that git does not ignore. */
 export function workingTree({ root }: Repository): WorkingTree {
+  return listedTree(root, gitRecords(root, [...LIST, ...TRACKED, ...UNTRACKED]));
+}
+
+/** The search for untracked files is git's slowest step, so the rest and `meanwhile` are done as it goes on. */
+export async function workingTreeSoon<T>({ root }: Repository, meanwhile: () => T): Promise<[WorkingTree, T]> {
+  const [untracked, [tracked, result]] = await Promise.all([
+    gitRecordsSoon(root, [...LIST, ...UNTRACKED]),
+    Promise.resolve().then(() => [gitRecords(root, [...LIST, ...TRACKED]), meanwhile()] as const),
+  ]);
+  return [listedTree(root, [...untracked, ...tracked]), result];
+}
+
+function listedTree(root: string, records: readonly string[]): WorkingTree {
   const entries = new Map<string, EntryKind>();
   const outsideSparseCheckout = new Map<string, string>();
   const untracked: string[] = [];
   const deleted: string[] = [];
-  const wanted = ['--stage', '--cached', '--deleted', '--others', '--exclude-standard', '--exclude=node_modules/'];
-  for (const record of gitRecords(root, ['ls-files', '-z', '-t', ...wanted])) {
+  for (const record of records) {
     const tag = record[0];
     if (tag === '?') {
       untracked.push(record.slice(2).replace(/\/$/, ''));

@@ -39,7 +39,18 @@ export function gitBytes(folder: string, args: readonly string[], input?: string
 
 /** The records of a command that was given `-z`. */
 export function gitRecords(folder: string, args: readonly string[]): string[] {
-  return gitBytes(folder, args).toString().split('\0').slice(0, -1);
+  return recordsIn(gitBytes(folder, args).toString());
+}
+
+/** As `gitRecords`, while other work goes on. */
+export async function gitRecordsSoon(folder: string, args: readonly string[]): Promise<string[]> {
+  const output = await runSoon(folder, args);
+  // Asking again gives the error its cause.
+  return output === undefined ? gitRecords(folder, args) : recordsIn(output);
+}
+
+function recordsIn(output: string): string[] {
+  return output.split('\0').slice(0, -1);
 }
 
 /** The trimmed output of a command whose failure is an ordinary "no". */
@@ -49,11 +60,15 @@ export function askGit(folder: string, args: readonly string[]): string | undefi
 }
 
 /** As `askGit`, while other work goes on. */
-export function askGitSoon(folder: string, args: readonly string[]): Promise<string | undefined> {
+export async function askGitSoon(folder: string, args: readonly string[]): Promise<string | undefined> {
+  return (await runSoon(folder, args))?.trim();
+}
+
+function runSoon(folder: string, args: readonly string[]): Promise<string | undefined> {
   const [words, options] = gitCall(folder, args);
   return new Promise((resolve) =>
     execFile('git', words, options, (error, stdout) => {
-      resolve(error ? undefined : stdout.trim());
+      resolve(error ? undefined : stdout);
     }),
   );
 }

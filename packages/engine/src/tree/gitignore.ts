@@ -7,9 +7,11 @@ import { childPath, folderOf, foldersUpFrom } from '../common/paths.ts';
  * The files are read through `read`, so this also works on a commit in a bare repository.
  */
 export function gitignoreMatcher(read: (path: string) => string | undefined): (path: string) => boolean {
+  // A monorepo's packages mostly have the same rules, which are slow to compile.
+  const compile = memoize((text: string) => ignore({ ignorecase: false, allowRelativePaths: true }).add(text));
   const rulesIn = memoize((folder: string): Ignore | undefined => {
     const text = read(childPath(folder, '.gitignore'));
-    return text === undefined ? undefined : ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
+    return text === undefined ? undefined : compile(text);
   });
 
   const isIgnored = memoize((path: string): boolean => {

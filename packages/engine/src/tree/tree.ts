@@ -1,8 +1,9 @@
-import { once, remember } from '../common/collections.ts';
+import { asString, once, remember } from '../common/collections.ts';
 import { childPath, folderOf, joinPath, leavesRoot, nameOf } from '../common/paths.ts';
 import type { Unreadable } from './contents.ts';
 
 const MAX_LINK_HOPS = 40;
+const NOT_A_FILE: Unreadable = { reason: 'is not a file in the repository' };
 
 export type EntryKind = 'file' | 'link' | 'submodule';
 
@@ -19,6 +20,10 @@ export type Destination = { readonly path: string } | { readonly unknown: string
 
 /** The files of one revision. Names are matched exactly, so every platform gives the same answer. */
 export class Tree {
+  /** The files that were read for what they say of others. An edit to one of them can change any result. */
+  readonly consulted = new Set<string>();
+  /** What `holdsUnlisted` has answered. */
+  readonly unlisted = new Map<string, boolean>();
   private readonly texts = new Map<string, string | Unreadable>();
   private readonly folders = once(() => indexFolders(this.entries.keys()));
 
@@ -45,13 +50,37 @@ export class Tree {
 
   /** A file's text, or nothing when it is absent or unreadable. */
   read(path: string): string | undefined {
-    const text = this.readOrExplain(path);
-    return typeof text === 'string' ? text : undefined;
+    return asString(this.readOrExplain(path));
   }
 
   readOrExplain(path: string): string | Unreadable {
+    const contents = this.glanceOrExplain(path);
+    if (contents !== NOT_A_FILE) this.consulted.add(this.realPath(path));
+    return contents;
+  }
+
+  /**
+   * As `read`, but the file does not count as consulted. It is for a check's own file, and for the look-ups that
+   * run/cache/premises.ts can repeat. Anywhere else it would let a cached result go stale.
+   */
+  glance(path: string): string | undefined {
+    return asString(this.glanceOrExplain(path));
+  }
+
+  glanceOrExplain(path: string): string | Unreadable {
     const real = this.realPath(path);
-    return this.entries.get(real) === 'file' ? this.contents(real) : { reason: 'is not a file in the repository' };
+    return this.entries.get(real) === 'file' ? this.contents(real) : NOT_A_FILE;
+  }
+
+  holdsUnlisted(path: string): boolean {
+    const isThere = this.storage.holdsUnlisted?.(path) ?? false;
+    this.unlisted.set(path, isThere);
+    return isThere;
+  }
+
+  /** The files and links whose contents have been read. */
+  loaded(): string[] {
+    return [...this.texts.keys()];
   }
 
   /** Loads several files at once, which saves a git process for each when reading a commit. */
@@ -78,9 +107,11 @@ export class Tree {
 
   /** The path with links resolved, or the path itself where they lead nowhere that izri can see. */
   realPath(path: string): string {
-    const kind = this.entries.get(path);
-    // Nothing is listed beneath a link, so a listed folder has none on the way to it.
-    if (kind === 'file' || (kind === undefined && this.folders().has(folderOf(path)))) return path;
+    if (this.entries.get(path) === 'file') return path;
+    // Nothing is listed beneath a link, so only the first step below a listed folder can be one.
+    let step = path;
+    for (let folder = folderOf(step); !this.folders().has(folder); folder = folderOf(step)) step = folder;
+    if (this.entries.get(step) !== 'link') return path;
     const destination = this.follow(path);
     return 'path' in destination ? destination.path : path;
   }
@@ -95,6 +126,7 @@ export class Tree {
       const kind = this.entries.get(current);
       if (kind === 'submodule') return { unknown: 'leads into a git submodule' };
       if (kind !== 'link') continue;
+      this.consulted.add(current);
       const target = this.contents(current);
       if (typeof target !== 'string' || (hops += 1) > MAX_LINK_HOPS) return { unknown: 'leads through a broken link' };
       const next = joinPath(folderOf(current), target, ...pending);
@@ -106,7 +138,9 @@ export class Tree {
   }
 
   private contents(path: string): string | Unreadable {
-    if (!this.texts.has(path)) this.prefetch([path]);
+    const text = this.texts.get(path);
+    if (text !== undefined) return text;
+    this.prefetch([path]);
     return this.texts.get(path) ?? { reason: 'could not be read' };
   }
 }

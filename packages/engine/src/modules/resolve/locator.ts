@@ -20,6 +20,7 @@ const BUNDLER_EXTENSIONS = [
   '.gts',
   '.js.flow',
 ];
+const FIRST_CHOICES = ['.ts', '.tsx'];
 const SCRIPT_ENDINGS = '.ts .tsx .d.ts .js .jsx .mts .d.mts .mjs .cts .d.cts .cjs .js.flow'.split(' ');
 const IMAGE_DENSITIES = ['@1x', '@1.5x', '@2x', '@3x', '@4x'];
 
@@ -32,8 +33,13 @@ export class Locator {
     const { tree } = this.project;
     // TypeScript knows nothing of assets, and would take `a.css` for the `a.css.ts` beside it.
     if (!isSourceFile(path) && tree.isFile(path)) return tree.realPath(path);
-    // TypeScript's first choice for a name without an extension, which is what most imports are.
-    if (!nameOf(path).includes('.') && tree.entries.get(`${path}.ts`) === 'file') return `${path}.ts`;
+    // TypeScript's first choices for a name without an extension, which is what most imports are.
+    if (!nameOf(path).includes('.')) {
+      const ending = FIRST_CHOICES.find((one) => tree.entries.has(path + one));
+      if (ending && tree.entries.get(path + ending) === 'file') return path + ending;
+    }
+    // Most other paths are guesses under a source root, in a folder that is not there.
+    if (!tree.isFolder(folderOf(path))) return undefined;
     return resolveWithTypeScript(tree, path) ?? this.withEndings(path, ['', ...BUNDLER_EXTENSIONS])[0];
   });
 
@@ -59,7 +65,7 @@ export class Locator {
     const stem = withoutScriptExtension(file);
     if (stem === file) return [];
     const stems = [stem, ...this.suffixesFor(importer).map((suffix) => stem + suffix)];
-    const isTest = /\b(jest|vi)\.(mock|doMock)\(/.test(tree.read(importer) ?? '');
+    const isTest = /\b(jest|vi)\.(mock|doMock)\(/.test(tree.glance(importer) ?? '');
     if (isTest) stems.push(childPath(folderOf(stem), `__mocks__/${nameOf(stem)}`));
     return stems
       .flatMap((one) => SCRIPT_ENDINGS.map((ending) => one + ending))
@@ -69,6 +75,7 @@ export class Locator {
   /** Files that match only under the importer's own settings: `moduleSuffixes`, platforms, a bundler's extensions. */
   private variants(path: string, importer: string): string[] {
     const { tree, toolConfigs } = this.project;
+    if (!tree.isFolder(folderOf(path))) return [];
     const suffixes = this.suffixesFor(importer);
     const [, stem = path, extension = ''] = /^(.*)(\.\w+)$/.exec(path) ?? [];
     return unique([

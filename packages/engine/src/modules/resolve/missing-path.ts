@@ -46,7 +46,7 @@ function isIgnored({ tree, isGitIgnored }: Project, path: string, importer: stri
   if (candidates.some(isGitIgnored)) return true;
   // The user's own exclude files are not in the tree, but what they hide is on the disk. A disk that ignores letter
   // case would also answer for a tracked file that is spelled differently.
-  return candidates.some((candidate) => tree.storage.holdsUnlisted?.(candidate) && !inOtherCase(tree, candidate));
+  return candidates.some((candidate) => tree.holdsUnlisted(candidate) && !inOtherCase(tree, candidate));
 }
 
 /** The path with each folder and file name in the letter case that the tree has, if it has them all. */

@@ -8,7 +8,6 @@ declare module 'oxc-parser/src-js/bindings' {
     readonly module: EcmaScriptModule;
     readonly errors: OxcError[];
   }
-  export function parse(filename: string, code: string, options: ParserOptions): Promise<NativeResult>;
   export function parseSync(filename: string, code: string, options: ParserOptions): NativeResult;
 }
 

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import type * as Babel from '@babel/parser';
 import type { EcmaScriptModule, OxcError, ParserOptions, Program } from 'oxc-parser';
 // oxc's main entry also loads a visitor and converts every comment, neither of which izri needs.
-import { type NativeResult, parse, parseSync } from 'oxc-parser/src-js/bindings';
+import { parseSync } from 'oxc-parser/src-js/bindings';
 import { jsonParseAst } from 'oxc-parser/src-js/wrap';
 import { once } from '../../common/collections.ts';
 import type { SyntaxProblem } from '../facts.ts';
@@ -21,27 +21,17 @@ export interface ParsedScript extends Script {
   readonly tree: () => SyntaxTree;
 }
 
-/** Handing a shorter script to another thread costs more than parsing it. */
-const MIN_LENGTH_FOR_THREAD = 6000;
+/** The unread syntax trees of so many characters take about 25 MB. */
+const PLENTY_OF_SOURCE = 2_000_000;
+let parsedSoFar = 0;
 
 /** The code must have passed `refusalToParse`. */
 export function parseScript(script: Script): ParsedScript {
-  return parsedScript(script, parseSync('script', script.code, optionsFor(script)), false);
-}
-
-/**
- * Parses on one of Node's worker threads, so that other cores share the work. A tree that is never read keeps its
- * native memory until a garbage collection, so a caller with many scripts says `isPlenty`, and each is copied out at once.
- */
-export async function parseScriptInBackground(script: Script, isPlenty: boolean): Promise<ParsedScript> {
-  const parser = script.code.length < MIN_LENGTH_FOR_THREAD ? parseSync : parse;
-  return parsedScript(script, await parser('script', script.code, optionsFor(script)), isPlenty);
-}
-
-/** Each field of the result is converted as it is read, and can be read only once. */
-function parsedScript(script: Script, result: NativeResult, freesAtOnce: boolean): ParsedScript {
+  // Each field of the result is converted as it is read, and can be read only once.
+  const result = parseSync('script', script.code, optionsFor(script));
   const { errors } = result;
-  const json = freesAtOnce ? result.program : undefined;
+  // A tree that is never read keeps its native memory for long. Copying it out takes time, but frees that at once.
+  const json = (parsedSoFar += script.code.length) > PLENTY_OF_SOURCE ? result.program : undefined;
   const tree = once(() => syntaxTree(script, jsonParseAst(json ?? result.program), errors));
   return { ...script, hasErrors: errors.length > 0, record: once(() => result.module), tree };
 }

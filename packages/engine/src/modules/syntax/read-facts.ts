@@ -1,45 +1,34 @@
 import type { Program } from 'oxc-parser';
+import type { Unreadable } from '../../tree/contents.ts';
 import { emptyFacts, type ModuleFacts } from '../facts.ts';
 import { readCommonJs } from './commonjs.ts';
 import { mayReadEnv, readEnvReads } from './env-reads.ts';
 import { LOADER_CLUE, readLoaderCalls } from './loader-calls.ts';
 import { readModuleRecord } from './module-record.ts';
 import { refusalToParse } from './nesting.ts';
-import { type ParsedScript, parseScript, parseScriptInBackground } from './parser.ts';
-import { type FileScripts, scriptsOf } from './scripts.ts';
+import { type ParsedScript, parseScript } from './parser.ts';
+import { scriptsOf } from './scripts.ts';
 import { isModule, readImplicitExports, readStatements } from './statements.ts';
 
 /** `exports` promises only the `exports` field, which is all that an import's target is read for. */
 export type Depth = 'exports' | 'everything';
 
+export type FactsOrRefusal = ModuleFacts | Unreadable;
+
 const EXPORTS_BEYOND_RECORD = /\bexport\s*=|\bmodule\.exports\b/;
-const REFERENCES_BEYOND_RECORD = /\bdeclare\s+module\b|\bexport\s*(?:type\s*)?\{\s*\}\s*from\b/;
+const REFERENCES_BEYOND_RECORD = /\bexport\s*(?:type\s*)?\{\s*\}\s*from\b/;
 const EXPORTED_TYPE_NAME = /(?<=\bexport\s+(?:type|interface)\s+)[\w$]+/g;
 const JSDOC_TYPE_NAME =
   /@(?:typedef|callback)\s*(?:\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\})?[\s*]*([\w$]+)/g;
 
+export function readFactsOrRefuse(path: string, text: string, depth: Depth): FactsOrRefusal {
+  return refusalToParse(path, text) ?? readFacts(path, text, depth);
+}
+
 /** Parses a source file. The text must have passed `refusalToParse`. */
 export function readFacts(path: string, text: string, depth: Depth): ModuleFacts {
-  const file = scriptsOf(path, text);
-  return combine(path, file, file.scripts.map(parseScript), depth);
-}
-
-export async function readFactsInBackground(path: string, text: string, isPlenty: boolean): Promise<ModuleFacts> {
-  const file = scriptsOf(path, text);
-  return combine(
-    path,
-    file,
-    await Promise.all(file.scripts.map((script) => parseScriptInBackground(script, isPlenty))),
-    'everything',
-  );
-}
-
-function combine(
-  path: string,
-  { isComponent, sources }: FileScripts,
-  scripts: ParsedScript[],
-  depth: Depth,
-): ModuleFacts {
+  const { isComponent, sources, scripts: written } = scriptsOf(path, text);
+  const scripts = written.map(parseScript);
   const [only] = scripts;
   if (only && !isComponent) return readScript(only, depth);
 

@@ -22,6 +22,8 @@ const TEST_FILE = /\.(test|spec)\.|(^|\/)__tests__\//;
 
 /** Where a repository declares its environment variables. Any package's declaration counts for all of them. */
 export class EnvDeclarations {
+  /** Told of each name that is looked for in all the sources. */
+  onSearched: ((name: string) => void) | undefined;
   private readonly inSources = new Map<string, Place[]>();
   private readonly parsed = new Map<string, Map<string, number>>();
   private declaringSources: Set<string> | undefined;
@@ -38,10 +40,13 @@ export class EnvDeclarations {
       this.inSource(reader, name) ??
       this.inConfigs(name) ??
       // A value that one test sets tells nobody else that the variable exists.
-      remember(this.inSources, name, () => [...this.sources()].flatMap((file) => this.inSource(file, name) ?? [])).find(
-        ({ file }) => !TEST_FILE.test(file) || TEST_FILE.test(reader),
-      )
+      this.inAnySource(name).find(({ file }) => !TEST_FILE.test(file) || TEST_FILE.test(reader))
     );
+  }
+
+  inAnySource(name: string): readonly Place[] {
+    this.onSearched?.(name);
+    return remember(this.inSources, name, () => [...this.sources()].flatMap((file) => this.inSource(file, name) ?? []));
   }
 
   templatesAbove(file: string): string[] {
@@ -79,7 +84,7 @@ export class EnvDeclarations {
   }
 
   private inSource(file: string, name: string): Place | undefined {
-    const text = this.tree.read(file) ?? '';
+    const text = this.tree.glance(file) ?? '';
     // Most mentions are reads. Only a key, a string or an assignment is worth a parse.
     if (
       !text.includes(name) ||
@@ -95,7 +100,7 @@ export class EnvDeclarations {
   }
 
   private mayDeclare(file: string): boolean {
-    return MAY_DECLARE.test(file) || MAY_DECLARE.test(this.tree.read(file) ?? '');
+    return MAY_DECLARE.test(file) || MAY_DECLARE.test(this.tree.glance(file) ?? '');
   }
 
   private load(wanted: (path: string) => boolean): string[] {

@@ -27,7 +27,7 @@ export async function checkTestQuality(
   const { project } = changed.analysis;
   const tests = changed.withRole('test').filter(isSourceFile);
   const sources = changed.withRole('source').filter((file) => isSourceFile(file) && changed.behavesDifferently(file));
-  const importers = await changed.imports.importersOf(sources, tests);
+  const importers = changed.imports.importersOf(sources, tests);
   const mocksOf = memoize((test: string) => mocksIn(test, changed.analysis));
 
   const mockedSubjects = (test: string): Observation[] =>

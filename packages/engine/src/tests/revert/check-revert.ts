@@ -40,7 +40,7 @@ async function conclude(
   { changed, config, options: { env = process.env } }: Review,
   options: RevertOptions,
 ): Promise<Conclusion> {
-  const plan = await planRevert(changed);
+  const plan = planRevert(changed);
   if (typeof plan === 'string') return { report: skipped(plan), files: [] };
 
   const edits = shapingEdits(changed, [producingWorkflow(env) ?? []].flat());

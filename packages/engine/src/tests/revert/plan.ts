@@ -16,7 +16,7 @@ export interface RevertPlan {
 }
 
 /** A plan, or why there is nothing to run. */
-export async function planRevert(changed: ChangedFiles): Promise<RevertPlan | string> {
+export function planRevert(changed: ChangedFiles): RevertPlan | string {
   const { change, analysis } = changed;
   // Only a configured command can run tests in another language.
   const canRun = (file: string): boolean => isSourceFile(file) || analysis.project.config.verify.command !== undefined;
@@ -26,7 +26,7 @@ export async function planRevert(changed: ChangedFiles): Promise<RevertPlan | st
   if (candidates.length === 0)
     return code.length === 0 ? 'the change adds or edits no source' : 'the change is only to comments, layout or types';
 
-  const importers = await changed.imports.importersOf(candidates, allTests(changed));
+  const importers = changed.imports.importersOf(candidates, allTests(changed));
   // A script or a data file counts as source when a test loads it.
   const sources = candidates.filter((file) => changed.roleOf(file) === 'source' || importers.get(file)?.length);
   if (sources.length === 0) return 'the change adds or edits no source';

@@ -1,0 +1,141 @@
+import { fileURLToPath } from 'node:url';
+import { memoize, remember } from '../../common/collections.ts';
+import { digestOf } from '../../common/digest.ts';
+import { statsOf } from '../../common/files.ts';
+import { VERSION } from '../../common/version.ts';
+import { type Sighting, stampOf } from '../../packages/disk-log.ts';
+import type { Outside } from '../../packages/third-party.ts';
+import type { Analysis } from '../analysis.ts';
+import type { FileResults } from '../stages.ts';
+import { CacheFile } from './cache-file.ts';
+import { type LookUp, type Premise, Premises } from './premises.ts';
+
+interface Stored {
+  /** A digest of everything that was read. */
+  readonly texts: [path: string, digest: string][];
+  readonly consulted: string[];
+  readonly unlisted: [path: string, isThere: boolean][];
+  readonly installed: Sighting[];
+  readonly routes: [folder: string, digest: string][];
+  readonly premises: Premise[];
+  /** Most files are clean, and their results are left out. */
+  readonly checked: [path: string, premises: number[], results?: FileResults][];
+}
+
+const CLEAN: FileResults = { findings: [], unchecked: [], ignores: [], applies: true };
+
+/**
+ * The results of the last `--all`, for the files of which they are still true. One stands only if the file's text is
+ * the same, its premises hold, and nothing else that any check read has changed.
+ */
+export class ResultCache {
+  private readonly kept = new Map<string, { results: FileResults; lookUps: readonly LookUp[] }>();
+  private readonly premises: Premises;
+  private readonly file: CacheFile<Stored>;
+  private isSaved = false;
+
+  constructor(
+    private readonly analysis: Analysis,
+    private readonly outside: Outside,
+  ) {
+    const { root, env } = outside.registry.options;
+    this.premises = new Premises(analysis, outside.registry);
+    this.file = new CacheFile(env, root, this.key());
+    const stored = this.file.read();
+    if (stored) this.keepWhatHolds(stored);
+  }
+
+  get(path: string): FileResults | undefined {
+    return this.kept.get(path)?.results;
+  }
+
+  /** Runs a file's check, and keeps its result. */
+  record(path: string, check: () => FileResults): FileResults {
+    const { result: results, lookUps } = this.premises.watch(check);
+    // A crash may not happen again, and a package's age grows by itself.
+    const isLasting =
+      !results.hasCrashed && results.findings.every(({ category }) => category !== 'package_suspicious');
+    if (isLasting) this.kept.set(path, { results, lookUps });
+    this.isSaved = false;
+    return results;
+  }
+
+  forget(path: string): void {
+    this.kept.delete(path);
+  }
+
+  save(): void {
+    if (this.isSaved) return;
+    const { project } = this.analysis;
+    const { tree } = project;
+    const premises: Premise[] = [];
+    const indexes = new Map<string, number>();
+    const indexOf = (lookUp: LookUp): number =>
+      remember(indexes, lookUp.kind + lookUp.subject, () => premises.push(this.premises.of(lookUp)) - 1);
+    // First, because a premise may read files that no check did.
+    const checked = Array.from(this.kept, ([path, { results, lookUps }]): Stored['checked'][number] =>
+      isClean(results) ? [path, lookUps.map(indexOf)] : [path, lookUps.map(indexOf), results],
+    );
+    this.file.write({
+      checked,
+      premises,
+      routes: Array.from(this.outside.registry.routingFor(project).folders, (folder) => [
+        folder,
+        this.routesIn(folder),
+      ]),
+      installed: this.outside.installed.disk.sightings(),
+      unlisted: [...tree.unlisted],
+      consulted: [...tree.consulted],
+      texts: tree.loaded().map((path) => [path, this.digestOfText(path)]),
+    });
+  }
+
+  /** What all results rest on: this build of izri, its settings, and which files there are. */
+  private key(): string {
+    const { registry } = this.outside;
+    const { offline, env } = registry.options;
+    const build = [VERSION, stampOf(statsOf(fileURLToPath(import.meta.url))), process.version];
+    const settings = [offline, registry.mayReadTarballs(), env.IZRI_REGISTRY_URL, env.IZRI_REGISTRY_MIRROR];
+    const { entries } = this.analysis.project.tree;
+    return digestOf(JSON.stringify([build, settings, [...entries.keys()], [...entries.values()]]));
+  }
+
+  private keepWhatHolds(stored: Stored): void {
+    const { project } = this.analysis;
+    const { tree } = project;
+    tree.prefetch(stored.texts.map(([path]) => path));
+    const edited = new Set(stored.texts.filter(([path, was]) => this.digestOfText(path) !== was).map(([path]) => path));
+    const consulted = new Set(stored.consulted);
+    const groundsHold =
+      [...edited].every((path) => !consulted.has(path) && !project.declaresModules(path)) &&
+      stored.unlisted.every(([path, was]) => tree.holdsUnlisted(path) === was) &&
+      stored.routes.every(([folder, was]) => this.routesIn(folder) === was) &&
+      stored.installed.every((sighting) => this.outside.installed.disk.confirm(sighting));
+    if (!groundsHold) return;
+
+    for (const path of consulted) tree.consulted.add(path);
+    const holding = stored.premises.map((earlier) =>
+      this.premises.renewed(earlier, edited).answer === earlier.answer ? earlier : undefined,
+    );
+    for (const [path, indexes, results = CLEAN] of stored.checked) {
+      const lookUps = indexes.map((index) => holding[index]);
+      if (!edited.has(path) && lookUps.every((premise) => premise !== undefined))
+        this.kept.set(path, { results, lookUps });
+    }
+    this.isSaved = edited.size === 0;
+  }
+
+  private readonly digestOfText = memoize((path: string): string => {
+    const contents = this.analysis.project.tree.peek(path);
+    return typeof contents === 'string' ? digestOf(contents).slice(0, 32) : (contents?.reason ?? '');
+  });
+
+  /** A route's address may hold a token. */
+  private routesIn(folder: string): string {
+    return digestOf(JSON.stringify(this.outside.registry.routingFor(this.analysis.project).routesInEffect(folder)));
+  }
+}
+
+function isClean({ findings, unchecked, ignores, applies }: FileResults): boolean {
+  return applies && findings.length + unchecked.length + ignores.length === 0;
+}
