@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
 import { EMPTY_NODE, IZRI, izri } from './commands.ts';
 import { type Command, measure, median, type Sample } from './measure.ts';
 import type { ScratchCopy } from './scratch-copy.ts';
@@ -28,6 +30,27 @@ export function timeWholeRepository({ folder }: ScratchCopy, commands: readonly 
     ];
     console.log(`| ${[command.name, ...(failure ? [failure, '', ''] : figures)].join(' | ')} |`);
   }
+}
+
+/** Each round edits another file. The cold run is the one that stores nothing, and so the quicker kind. */
+export function timeSecondRun({ folder, editable }: ScratchCopy, rounds: number): void {
+  const cold = izri('--all');
+  const argv = cold.argv.filter((word) => word !== '--no-cache');
+  const cached: Command = { ...cold, argv, env: { IZRI_CACHE_DIR: join(folder, '.git', 'izri-bench') } };
+  const first = measure(cached, folder);
+  const pairs = Array.from({ length: rounds }, (_, round) => {
+    const file = editable[Math.floor(((round + 0.5) * editable.length) / rounds)] ?? '';
+    fs.appendFileSync(join(folder, file), "\nrequire('./not-there');\n");
+    const [second, fresh] = [measure(cached, folder), measure(cold, folder)];
+    if (second.stdout !== fresh.stdout) throw new Error(`After an edit to ${file}, the cached report differs.`);
+    return { seconds: second.seconds, ratio: fresh.seconds / second.seconds };
+  });
+  const ratios = pairs.map(({ ratio }) => ratio);
+  console.log(
+    `\nThe run that fills the cache: ${first.seconds.toFixed(2)} s, ${first.megabytes?.toFixed(0) ?? '?'} MB. ` +
+      `A second --all with one file edited: ${median(pairs.map(({ seconds }) => seconds)).toFixed(2)} s, ` +
+      `${median(ratios).toFixed(1)} times as fast as cold; slowest ${Math.min(...ratios).toFixed(1)}.`,
+  );
 }
 
 export function timeSmallChanges(copy: ScratchCopy, rounds: number): void {

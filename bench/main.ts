@@ -1,18 +1,19 @@
 import { availableParallelism } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { compareSmallChanges, timeSmallChanges, timeWholeRepository } from './check.ts';
+import { compareSmallChanges, timeSecondRun, timeSmallChanges, timeWholeRepository } from './check.ts';
 import { installPeers, izri, PEER_COMMANDS } from './commands.ts';
 import { timeLargeCoverage } from './coverage.ts';
 import { timeEslintRules } from './eslint-rules.ts';
 import { timeGate } from './gate.ts';
+import { timeGrowth } from './growth.ts';
 import { timeLanguageServer } from './language-server.ts';
 import { scratchCopyOf } from './scratch-copy.ts';
 import { timeStopHook } from './stop-hook.ts';
 import { timeUploads } from './uploads.ts';
 import { timeVerify } from './verify.ts';
 
-const PARTS = ['check', 'eslint', 'editor', 'coverage', 'hook', 'uploads', 'gate'];
+const PARTS = ['check', 'growth', 'eslint', 'editor', 'coverage', 'hook', 'uploads', 'gate'];
 const USAGE = `Usage: npm run bench -- [--rounds N] [--only ${PARTS.join('|')}]… [--skip PEER]… [--verify COMMIT,…] [--against OTHER_IZRI_JS] DIR…   (each DIR is a git checkout)`;
 
 const { values, positionals } = parseArgs({
@@ -35,6 +36,7 @@ const isSkipped = (peer: string): boolean =>
 
 if (!values.verify && !values.against && values.only.some((part) => /check|eslint/.test(part))) installPeers();
 console.log(`Node ${process.version}, ${availableParallelism()} cores. Wall-clock medians of ${rounds} cold runs.`);
+if (values.only.includes('growth') && !values.verify && !values.against) timeGrowth(rounds);
 for (const folder of positionals) {
   const checkout = resolve(process.env.INIT_CWD ?? '.', folder);
   if (values.verify) {
@@ -56,6 +58,7 @@ for (const folder of positionals) {
     if (values.only.includes('coverage')) timeLargeCoverage(copy);
     if (values.only.includes('check')) {
       timeWholeRepository(copy, [izri('--all'), ...PEER_COMMANDS.filter(({ name }) => !isSkipped(name))], rounds);
+      timeSecondRun(copy, rounds);
       timeSmallChanges(copy, rounds);
     }
   } finally {

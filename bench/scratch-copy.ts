@@ -16,8 +16,6 @@ export interface ScratchCopy {
 /** A repository's tracked files, committed afresh: nothing is installed there, and the original is never written to. */
 export function scratchCopyOf(original: string): ScratchCopy {
   const folder = fs.mkdtempSync(join(tmpdir(), 'izri-bench-'));
-  const git = (cwd: string, ...args: string[]): string =>
-    execFileSync('git', args, { cwd, encoding: 'utf8', maxBuffer: Infinity });
   const files = git(original, 'ls-files', '-z')
     .split('\0')
     .filter((file) => {
@@ -25,23 +23,7 @@ export function scratchCopyOf(original: string): ScratchCopy {
       return stats !== undefined && !stats.isDirectory();
     });
   for (const file of files) fs.cpSync(join(original, file), join(folder, file), { verbatimSymlinks: true });
-  git(folder, 'init', '--quiet', '--initial-branch=main');
-  git(folder, 'add', '--all', '--force');
-  git(
-    folder,
-    '-c',
-    'user.name=bench',
-    '-c',
-    'user.email=bench@example.com',
-    '-c',
-    'gc.auto=0',
-    'commit',
-    '--quiet',
-    '--no-gpg-sign',
-    '-m',
-    'Copy',
-  );
-  git(folder, 'repack', '-adq');
+  commitAll(folder);
 
   const sources = files.filter((file) => /\.[cm]?[jt]sx?$/.test(file));
   const editable = sources.filter((file) => !/fixture|snapshot|\.d\.ts$/.test(file));
@@ -60,4 +42,17 @@ export function scratchCopyOf(original: string): ScratchCopy {
       fs.rmSync(folder, { recursive: true, force: true });
     },
   };
+}
+
+/** Makes a folder a repository with one commit. */
+export function commitAll(folder: string): void {
+  const settings = ['user.name=bench', 'user.email=bench@example.com', 'gc.auto=0'].flatMap((one) => ['-c', one]);
+  git(folder, 'init', '--quiet', '--initial-branch=main');
+  git(folder, 'add', '--all', '--force');
+  git(folder, ...settings, 'commit', '--quiet', '--no-gpg-sign', '-m', 'Copy');
+  git(folder, 'repack', '-adq');
+}
+
+function git(cwd: string, ...args: string[]): string {
+  return execFileSync('git', args, { cwd, encoding: 'utf8', maxBuffer: Infinity });
 }

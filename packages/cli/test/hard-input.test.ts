@@ -48,6 +48,37 @@ describe('under a 512 MB heap', () => {
     expect(unchecked.map(({ file }) => file)).toEqual(Object.keys(refused).sort());
   });
 
+  test('so are settings and commands that nest without end', async () => {
+    const refused = {
+      '.github/workflows/ci.yml': `# npm test\n${'['.repeat(1_000_000)}`,
+      'README.md': `~~~sh\nnpm run a ${'$('.repeat(500_000)}\n~~~`,
+      'a.vue': '<script>a</script>\n'.repeat(20_000),
+      'b/package.json': `{ "name": "b", "exports": ${'{"a":'.repeat(20_000)}"./a"${'}'.repeat(20_000)} }`,
+      'build.sh': `npm run a ${'$('.repeat(500_000)}`,
+      'pnpm-workspace.yaml': '['.repeat(1_000_000),
+    };
+    const { findings, unchecked } = await inSmallHeap(scratchFolder({ ...FAULT, ...refused }));
+    expect(places(findings)).toEqual(['import_unresolved a.js:1']);
+    expect(unchecked.map(({ file }) => file)).toEqual(Object.keys(refused));
+  });
+
+  // Each of these would take a pattern that backtracks many minutes.
+  test('long runs of one thing are read', async () => {
+    const million = (text: string) => text.repeat(1_000_000 / text.length);
+    const { findings, unchecked } = await inSmallHeap(
+      scratchFolder({
+        ...FAULT,
+        '.env.example': `${million(' ')}\n${million('#')}`,
+        'comments.ts': `/*${million('import /* ')}${million('const a ')}*/${million(' ')}\nprocess.env.ABSENT;`,
+        'spaces.vue': million(' '),
+        'README.md': `~~~sh\nnpm install ${million('#')}\n~~~`,
+        'AGENTS.md': '`npm install` '.repeat(20_000),
+      }),
+    );
+    expect(places(findings)).toEqual(['import_unresolved a.js:1', 'env_undeclared comments.ts:2']);
+    expect(unchecked).toEqual([]);
+  });
+
   test('a ring of 3,000 barrels, tsconfigs that extend each other, and links that loop or leave', async () => {
     const ring = Array.from({ length: 3000 }, (_, index) => [
       `r${index}.ts`,

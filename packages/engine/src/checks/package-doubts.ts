@@ -5,7 +5,7 @@ import type { ModuleReference } from '../modules/facts.ts';
 import { declaredModulesIn, declaredNamesIn } from '../packages/published-file.ts';
 import type { Copy } from '../packages/third-party.ts';
 import { parsePackageSpecifier } from '../project/manifests.ts';
-import { isExpectedToFail, type SourceFile } from './source-file.ts';
+import { isExpectedToFail, lineAbove, type SourceFile } from './source-file.ts';
 
 /** How the project may get something that the published package does not have. `name` is absent for a subpath. */
 export function whyProjectMayHaveIt(
@@ -15,7 +15,11 @@ export function whyProjectMayHaveIt(
 ): string | undefined {
   const { project, resolver, path, text } = file;
   const { tree } = project;
-  if ([start, lacking?.start ?? start].some((at) => isExpectedToFail(file, at) || isIgnoredByTypeScript(text, at)))
+  if (
+    [start, lacking?.start ?? start].some(
+      (at) => isExpectedToFail(file, at) || lineAbove(text, at).includes('@ts-ignore'),
+    )
+  )
     return 'a comment expects it not to exist';
   if (resolver.isAliased(specifier, path)) return 'an alias may swap the package for another';
   const framework = project.frameworksAbove(folderOf(path)).find((one) => one.suppliesModule(specifier));
@@ -42,11 +46,6 @@ export function whyProjectMayHaveIt(
     .filesDeclaringModules()
     .find((one) => declares(tree.read(one) ?? '', plain, lacking?.name));
   return declaration && `${declaration} declares types for the module`;
-}
-
-function isIgnoredByTypeScript(text: string, offset: number): boolean {
-  const lineStart = text.lastIndexOf('\n', offset);
-  return lineStart > 0 && text.slice(text.lastIndexOf('\n', lineStart - 1) + 1, lineStart).includes('@ts-ignore');
 }
 
 function declares(text: string, specifier: string, name: string | undefined): boolean {

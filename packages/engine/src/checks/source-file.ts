@@ -28,12 +28,22 @@ export interface SourceFile extends Outcome {
   readonly formerTarget?: (specifier: string) => FormerTarget | undefined;
 }
 
+/** Only generated code has longer lines. */
+const LOOK_BACK = 2000;
+
+export function lineAbove(text: string, offset: number): string {
+  return (
+    text
+      .slice(Math.max(offset - LOOK_BACK, 0), offset)
+      .split('\n')
+      .at(-2) ?? ''
+  );
+}
+
 /** Whether the line above an offset carries a comment by which the author expects the reference not to resolve. */
 export function isExpectedToFail({ text }: SourceFile, offset: number): boolean {
-  const lineStart = text.lastIndexOf('\n', offset) + 1;
-  const above = text.slice(text.lastIndexOf('\n', lineStart - 2) + 1, lineStart);
   return /(\/\/|\/\*)\s*(@ts-expect-error|eslint-disable-next-line.*\b(no-unresolved|no-missing-(import|require))\b)/.test(
-    above,
+    lineAbove(text, offset),
   );
 }
 

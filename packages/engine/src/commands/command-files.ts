@@ -1,6 +1,8 @@
 import { parseTree } from 'jsonc-parser';
+import { whyTooDeep } from '../common/brackets.ts';
 import { folderOf, isManifest, nameOf } from '../common/paths.ts';
 import type { Project } from '../project/project.ts';
+import type { Unreadable } from '../tree/contents.ts';
 import { dockerfileSnippets } from './dockerfile.ts';
 import { guideSnippets, isAgentFile } from './guides.ts';
 import type { Snippet } from './snippet.ts';
@@ -19,6 +21,12 @@ const HISTORY = /^(change-?log|changes|history|release[-_]?notes|releases)\b/i;
 
 export function holdsCommands(path: string): boolean {
   return readerOf(path) !== undefined;
+}
+
+/** Why a file's commands are not read. */
+export function refusalToRead(contents: string | Unreadable): string | undefined {
+  if (typeof contents !== 'string') return contents.reason;
+  return COMMAND_CLUE.test(contents) ? whyTooDeep(contents) : undefined;
 }
 
 export function snippetsOf(path: string, text: string, project: Project): Snippet[] {

@@ -10,6 +10,8 @@ const PLAN = /(^|[/_ .-])(plan(ning)?|roadmap|proposal|rfc|adr|prd|spec|todo|blo
 const SHELL_LANGUAGE =
   /^(|(ba|z|fi)?sh|shell(script)?|(sh|shell)-?session|console|terminal|cmd|bat|powershell|pwsh|ps1)$/i;
 const READERS_PROJECT = /\byour (own )?(app|application|project|package\.json)\b/i;
+const WARNING = /^[^#\n]*#.*(❌|\b(wrong|bad|don't|do not|never|before|old)\b)/im;
+const LONGEST_SENTENCE = 1000;
 const PROMPT = /^\s*[$%❯] +/;
 const COMMAND_LINE = /\b(?:p?np[mx]|yarn|bunx?|cd|git clone|node --run)\b/;
 /** A sentence that forbids a command, tells of the past, or only gives an instance of its kind. */
@@ -59,9 +61,7 @@ function blockSnippets({ type, content, map }: MarkdownToken, lines: LineMap, pl
     const firstLine = opening + index + (type === 'fence' ? 1 : 0);
     let code = rows[index] ?? '';
     while (code.endsWith('\\') && index + 1 < rows.length) code += `\n${rows[(index += 1)] ?? ''}`;
-    const isWarnedAgainst = /#.*(❌|\b(wrong|bad|don't|do not|never|before|old)\b)/i.test(
-      `${rows[index - 1] ?? ''} ${code}`,
-    );
+    const isWarnedAgainst = WARNING.test(`${rows[index - 1] ?? ''} ${code}`);
     if ((hasPrompts && !PROMPT.test(code)) || !COMMAND_LINE.test(code) || isWarnedAgainst) continue;
     snippets.push({
       code: code.replace(PROMPT, ''),
@@ -79,10 +79,14 @@ function spanSnippets(paragraph: string, offset: number): Snippet[] {
   return [...paragraph.matchAll(/(?<!`)`([^`\n]+)`/g)].flatMap(({ 0: span, 1: code = '', index }): Snippet | [] => {
     const before =
       paragraph
-        .slice(0, index)
+        .slice(Math.max(index - LONGEST_SENTENCE, 0), index)
         .split(/[.!?]\s+(?=[A-Z*])|\n\s*\|/)
         .at(-1) ?? '';
-    const after = paragraph.slice(index + span.length).split(/[.!?]\s|\n| [-–—] |^:/, 1)[0] ?? '';
+    const after =
+      paragraph
+        .slice(index + span.length)
+        .slice(0, LONGEST_SENTENCE)
+        .split(/[.!?]\s|\n| [-–—] |^:/, 1)[0] ?? '';
     const sentence = `${before} ${after}`.replace(/`[^`]*`/g, '');
     if (!COMMAND_LINE.test(code) || NOT_AN_INSTRUCTION.test(sentence)) return [];
     const start = offset + index + 1;

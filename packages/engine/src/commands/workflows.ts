@@ -1,7 +1,7 @@
-import { isMap, isScalar, isSeq, parseDocument, visit } from 'yaml';
+import { isMap, isScalar, isSeq, visit } from 'yaml';
 import { asString } from '../common/collections.ts';
 import { joinPath, nameOf } from '../common/paths.ts';
-import { withLineFeeds } from '../common/yaml.ts';
+import { parseYaml } from '../common/yaml.ts';
 import type { Project } from '../project/project.ts';
 import type { Tree } from '../tree/tree.ts';
 import type { Place, Snippet } from './snippet.ts';
@@ -10,9 +10,8 @@ const OTHER_LANGUAGE = /^(python|node|ruby|perl|deno)/;
 
 /** The `run` steps of a GitHub workflow or composite action. */
 export function workflowSnippets(path: string, text: string, { tree }: Project): Snippet[] {
-  const document = parseDocument(withLineFeeds(text), { uniqueKeys: false, logLevel: 'silent' });
-  const { contents } = document;
-  if (document.errors.length > 0 || !isMap(contents)) return [];
+  const contents = parseYaml(text)?.contents;
+  if (!isMap(contents)) return [];
   const jobs = contents.get('jobs');
   const holders: unknown[] = isMap(jobs) ? jobs.items.map(({ value }) => value) : [contents.get('runs')];
   const root = rootOf(path, text, tree);
@@ -40,7 +39,7 @@ export function workflowSnippets(path: string, text: string, { tree }: Project):
 /** A job's lines share one shell, and other jobs may be merged into it. */
 export function gitlabSnippets(_path: string, text: string): Snippet[] {
   const snippets: Snippet[] = [];
-  visit(parseDocument(withLineFeeds(text), { uniqueKeys: false, logLevel: 'silent' }), {
+  visit(parseYaml(text) ?? null, {
     Pair(_, { key, value }) {
       if (!isScalar(key) || !/^(before_|after_)?script$/.test(String(key.value))) return;
       const lines = (isSeq(value) ? value.items : [value]).flatMap((line) => snippetOf(line, 'somewhere'));

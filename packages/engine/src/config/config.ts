@@ -1,4 +1,5 @@
 import { type Document, isMap, isNode, isScalar, parseDocument } from 'yaml';
+import { whyTooDeep } from '../common/brackets.ts';
 import { asRecord, asString, asStrings } from '../common/collections.ts';
 import { describeError, IzriError } from '../common/errors.ts';
 import { LineMap } from '../common/text.ts';
@@ -43,6 +44,8 @@ export function readConfig(tree: Pick<Tree, 'isFile' | 'readOrExplain'>): Config
   if (tree.isFile(CONFIG_PATH)) {
     const text = tree.readOrExplain(CONFIG_PATH);
     if (typeof text !== 'string') throw new IzriError(`${CONFIG_PATH} ${text.reason}.`);
+    const excess = whyTooDeep(text);
+    if (excess) throw new IzriError(`${CONFIG_PATH} ${excess}.`);
     return withDefaults(parse(text));
   }
   if (tree.isFile('.izri/config.yaml'))

@@ -95,7 +95,7 @@ function exportsOf(
   const isPublished = manifest && (manifest.json.exports ?? manifest.json.main ?? manifest.json.module) !== undefined;
   const entry = isPublished ? new PackageMaps(project, resolver.locator).resolveEntry(manifest, subpath) : undefined;
   if (entry?.kind !== 'file') return undefined;
-  const lists = entry.files.map(exports.listOf);
+  const lists = entry.files.map((file) => exports.listOf(file));
   return { names: lists.flatMap(({ names }) => [...names]), isWhole: lists.every(({ open }) => open === undefined) };
 }
 

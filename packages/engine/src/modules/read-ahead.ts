@@ -112,7 +112,7 @@ function startThread(claims: Int32Array): Thread | undefined {
       transferList: [port2],
       execArgv: [],
       // The limit on nesting counts on a stack as large as the main thread's.
-      resourceLimits: { stackSizeMb: 8, maxYoungGenerationSizeMb: 16 },
+      resourceLimits: { stackSizeMb: 8, maxYoungGenerationSizeMb: 8 },
     });
     worker.on('error', () => undefined).unref();
     return { worker, port };

@@ -30,10 +30,11 @@ export function dependencyEntries({ workspaces }: Project, manifest: Manifest): 
 /** Finds entries in a manifest's text: the key or, for an `npm:` alias, the package that it names. */
 export function entryLocator(text: string): (entry: DependencyEntry) => Span {
   const root = once(() => parseTree(text, [], { allowTrailingComma: true }));
+  const hasEscapes = once(() => /\\[u/]/.test(text));
   return ({ key, registryName = key }) => {
     // A name that stands only once needs no parse, unless an escape could hide its real place.
     const at = text.indexOf(`"${key}"`);
-    if (registryName === key && at >= 0 && at === text.lastIndexOf(`"${key}"`) && !/\\[u/]/.test(text))
+    if (registryName === key && at >= 0 && at === text.lastIndexOf(`"${key}"`) && !hasEscapes())
       return { start: at + 1, end: at + 1 + key.length };
     const tree = root();
     const [keyNode, value] =

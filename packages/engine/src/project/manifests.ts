@@ -1,3 +1,4 @@
+import { whyTooDeep } from '../common/brackets.ts';
 import { asRecord, asString, asStrings, groupBy, memoize, once } from '../common/collections.ts';
 import { parseJsonObject } from '../common/json.ts';
 import { childPath, folderOf, isManifest, nameOf } from '../common/paths.ts';
@@ -55,8 +56,9 @@ export class Manifests {
 
 function readManifest(tree: Tree, path: string): Manifest {
   const text = tree.readOrExplain(path);
+  const refusal = typeof text === 'string' ? whyTooDeep(text) : text.reason;
   const { value: json, problem } =
-    typeof text === 'string' ? parseJsonObject(text) : { value: {}, problem: text.reason };
+    typeof text === 'string' && !refusal ? parseJsonObject(text) : { value: {}, problem: refusal };
   const dependencies = new Map<string, string>();
   // A peer's range says less about what gets installed than the same name does in another field.
   for (const field of ['peerDependenciesMeta', ...DEPENDENCY_FIELDS]) {

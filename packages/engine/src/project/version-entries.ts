@@ -1,9 +1,9 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
-import { isMap, isNode, isScalar, parseDocument } from 'yaml';
+import { isMap, isNode, isScalar } from 'yaml';
 import { asRecord, isRecord, once } from '../common/collections.ts';
 import { isManifest, nameOf } from '../common/paths.ts';
 import type { Span } from '../common/text.ts';
-import { withLineFeeds } from '../common/yaml.ts';
+import { parseYaml } from '../common/yaml.ts';
 import { type RegistrySpec, registrySpecOf } from './dependency-entries.ts';
 import { DEPENDENCY_FIELDS, splitAtVersion } from './manifests.ts';
 
@@ -67,14 +67,14 @@ export function keyLocator(path: string, text: string): (at: KeyPath) => EntryPl
   const unquoted = ([start = 0, end = 0]: readonly number[] = []): Span =>
     /['"]/.test(text.charAt(start)) ? { start: start + 1, end: end - 1 } : { start, end };
   const json = once(() => parseTree(text, [], { allowTrailingComma: true }));
-  const yaml = once(() => parseDocument(withLineFeeds(text), { uniqueKeys: false, logLevel: 'silent' }));
+  const yaml = once(() => parseYaml(text));
   const rangesOf = (at: KeyPath): (readonly number[] | undefined)[] => {
     if (path.endsWith('.json')) {
       const root = json();
       const pair = (root && findNodeAtLocation(root, [...at]))?.parent?.children ?? [];
       return pair.map(({ offset, length }) => [offset, offset + length]);
     }
-    const table = yaml().getIn(at.slice(0, -1), true);
+    const table = yaml()?.getIn(at.slice(0, -1), true);
     const pair = isMap(table) ? table.items.find(({ key }) => isScalar(key) && key.value === at.at(-1)) : undefined;
     return [pair?.key, pair?.value].map((node) => (isNode(node) ? (node.range ?? undefined) : undefined));
   };

@@ -3,7 +3,7 @@ import { checkDependencies, type Requests } from '../checks/check-dependencies.t
 import { checkSource } from '../checks/check-source.ts';
 import type { Outcome } from '../checks/observation.ts';
 import type { SourceFile } from '../checks/source-file.ts';
-import { holdsCommands } from '../commands/command-files.ts';
+import { holdsCommands, refusalToRead } from '../commands/command-files.ts';
 import { readCommands } from '../commands/read-commands.ts';
 import { isManifest, isSourceFile } from '../common/paths.ts';
 import type { Span } from '../common/text.ts';
@@ -81,6 +81,8 @@ export class Analysis {
     const { project, outside } = this;
     const outcome: Outcome = { observations: [], refusals: [] };
     if (!outside) return { ...outcome, applies: false };
+    const refusal = refusalToRead(project.tree.glanceOrExplain(path));
+    if (refusal) return { observations: [], refusals: [{ subject: path, reason: `it ${refusal}` }], applies: true };
     const context = { ...outcome, ...outside, project, path, isInQuestion };
     const asksForPackages = holdsVersions(path) && checkDependencies(context, path, requestedBefore?.());
     const commands = readCommands(project, path);

@@ -65,9 +65,9 @@ export function inOtherCase(tree: Tree, path: string): string | undefined {
 
 /** `config.example.js` stands for a `config.js` that each developer makes. */
 function hasTemplate(tree: Tree, path: string): boolean {
-  const stem = escapeRegExp(nameOf(path).replace(/\.([cm]?[jt]sx?|json)$/, ''));
-  const template = new RegExp(`^${stem}(\\.\\w+)?[._-](example|sample|template|tmpl|dist|in)(\\.\\w+)?$`);
-  return tree.list(folderOf(path)).some((name) => template.test(name));
+  const stem = nameOf(path).replace(/\.([cm]?[jt]sx?|json)$/, '');
+  const ending = /^(\.\w+)?[._-](example|sample|template|tmpl|dist|in)(\.\w+)?$/;
+  return tree.list(folderOf(path)).some((name) => name.startsWith(stem) && ending.test(name.slice(stem.length)));
 }
 
 function whyRemapped({ manifests }: Project, path: string): string | undefined {

@@ -10,7 +10,7 @@ const PROCESS_TAKEN_APART = /process\b(?<=(?:['"](?:node:)?|\}\s*=\s*)process)/;
 
 /** Names that may have been given to the environment object. Each use is then checked against its declaration. */
 const ALIAS_NAME =
-  /(?<=\benv(?:\s+as\s|\s*:)\s*)[\w$]+|(?<=\b(?:const|let|var)\s+)[\w$]+(?=[^=;\n]*=[^=;\n]*\.env\b(?!\s*[.?[]))/g;
+  /\benv(?:\s+as\s|\s*:)\s*([\w$]+)|\b(?:const|let|var)\s+([\w$]+)\b(?=[^=;\n]{0,200}=[^=;\n]{0,200}\.env\b(?!\s*[.?[]))/g;
 
 /** Whether a script has the text without which it cannot read the environment. */
 export function mayReadEnv(code: string): boolean {
@@ -25,7 +25,8 @@ export function readEnvReads(program: Program, code: string, facts: ModuleFacts)
     facts.envReads.push({ name, through, start, end });
   };
 
-  const clue = new RegExp(['env', ...(code.match(ALIAS_NAME) ?? []).map(escapeRegExp)].join('|'), 'g');
+  const aliases = Array.from(code.matchAll(ALIAS_NAME), ([, renamed, assigned = '']) => renamed ?? assigned);
+  const clue = new RegExp(['env', ...new Set(aliases)].map(escapeRegExp).join('|'), 'g');
   visitAround(program, code, clue, (node, ancestors) => {
     const through = environmentOf(node, ancestors);
     if (!through) return;

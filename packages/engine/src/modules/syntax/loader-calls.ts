@@ -15,7 +15,7 @@ import { declarationOf } from './bindings.ts';
 
 const MOCK_METHODS = 'mock|doMock|unmock|doUnmock|dontMock|unstable_mockModule|(?:import|require)(?:Actual|Mock)';
 const MOCK_CALL = new RegExp(`^(?:vi|vitest|jest)\\.(?:${MOCK_METHODS})$`);
-const GAP = String.raw`\s*(?:/\*[^]*?\*/\s*)?`;
+const GAP = String.raw`\s*(?:/\*[^]{0,500}?\*/\s*)?`;
 
 /** Text without which a script names no module outside its import and export statements. */
 export const LOADER_CLUE = new RegExp(

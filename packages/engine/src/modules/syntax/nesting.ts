@@ -1,21 +1,18 @@
 // oxc overflows its native stack, which kills the process, somewhere past 3,000 levels. So depth is bounded before a parse.
 import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
+import { opensMoreThan } from '../../common/brackets.ts';
 import type { Unreadable } from '../../tree/contents.ts';
-import { scriptsOf } from './scripts.ts';
+import { blocksIn, scriptsOf } from './scripts.ts';
 
 const MAX_NESTING = 1500;
 /** A syntax tree takes some hundred bytes for each. */
 const MAX_MARKS = 500_000;
 
-/** Most files open too few brackets in all to be worth following. */
-const HAS_ENOUGH_BRACKETS = new RegExp(`^(?:[^([{]*[([{]){${MAX_NESTING + 1}}`);
+/** Each of a component's scripts is padded to its place in the file. */
+const MAX_BLOCKS = 50;
 /** What is deep without brackets was generated, and goes on at least this far without an empty line. */
 const LONG_PARAGRAPH = 8000;
-
-const DEPTH_CHANGE = new Int8Array(256);
-for (const bracket of Buffer.from('([{')) DEPTH_CHANGE[bracket] = 1;
-for (const bracket of Buffer.from(')]}')) DEPTH_CHANGE[bracket] = -1;
 
 const [OTHER, OPERATOR, OPEN, CLOSE, SEPARATOR, QUOTE, SLASH, LINE_FEED] = [0, 1, 2, 3, 4, 5, 6, 7];
 const KINDS = new Uint8Array(256);
@@ -38,12 +35,13 @@ let latest: { text: string; refusal: Unreadable | undefined } | undefined;
 /** Why a source file must not be parsed. */
 export function refusalToParse(path: string, text: string): Unreadable | undefined {
   if (text.length <= MAX_NESTING) return undefined;
+  if (blocksIn(path, text) > MAX_BLOCKS) return { reason: `has more than ${MAX_BLOCKS} script and template blocks` };
   const measures = (text.length > MAX_MARKS ? [text] : longParagraphsOf(text)).map((part) =>
     measure(Buffer.from(part)),
   );
   if (measures.some(({ marks }) => marks > MAX_MARKS))
     return { reason: `has more than ${MAX_MARKS} operators and brackets` };
-  if (measures.every(({ depth }) => depth <= MAX_NESTING) && !opensTooMany(text)) return undefined;
+  if (measures.every(({ depth }) => depth <= MAX_NESTING) && !opensMoreThan(MAX_NESTING, text)) return undefined;
   if (latest?.text !== text)
     latest = {
       text,
@@ -61,16 +59,6 @@ function longParagraphsOf(text: string): string[] {
     if (end - start > LONG_PARAGRAPH) paragraphs.push(text.slice(start, end));
   }
   return paragraphs;
-}
-
-function opensTooMany(text: string): boolean {
-  if (!HAS_ENOUGH_BRACKETS.test(text)) return false;
-  // Bytes scan several times faster than a string's characters, and in UTF-8 a bracket's byte is never part of another.
-  const bytes = Buffer.from(text);
-  let depth = 0;
-  for (let index = 0; index < bytes.length && depth <= MAX_NESTING; index += 1)
-    depth = Math.max(0, depth + (DEPTH_CHANGE[bytes[index] ?? 0] ?? 0));
-  return depth > MAX_NESTING;
 }
 
 /** A long union or a page of prose only looks deep. Another process can find out without taking this one with it. */

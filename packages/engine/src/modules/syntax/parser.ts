@@ -21,8 +21,8 @@ export interface ParsedScript extends Script {
   readonly tree: () => SyntaxTree;
 }
 
-/** The unread syntax trees of so many characters take about 25 MB. */
-const PLENTY_OF_SOURCE = 2_000_000;
+/** The unread syntax trees of so many characters take about 12 MB. */
+const PLENTY_OF_SOURCE = 1_000_000;
 let parsedSoFar = 0;
 
 /** The code must have passed `refusalToParse`. */

@@ -23,13 +23,18 @@ const ATTRIBUTES = String.raw`(?:"[^"]*"|'[^']*'|[^'">])*`;
 // a line or follow another tag, which leaves out those that a template merely mentions.
 const MARKUP = new RegExp(
   String.raw`<!--[^]*?-->|<svelte:head>[^]*?</svelte:head>|^<template\b[^\n]*(?<!</template>.*)\r?\n[^]*?^</template>|` +
-    String.raw`(?<=(?:^|>)[ \t]*)<script(?=[\s>])(${ATTRIBUTES})(?:(?<=/)>|>([^]*?)</script\s*>)`,
+    String.raw`<script(?<=(?:^|>)[ \t]*<script)(?=[\s>])(${ATTRIBUTES})(?:(?<=/)>|>([^]*?)</script\s*>)`,
   'dgm',
 );
 const ASTRO_FRONTMATTER = /^(?:\s|<!--[^]*?-->)*---([^]*?)[\r\n][ \t]*---/d;
+const COMPONENT = /\.(vue|svelte|astro)$/;
+
+export function blocksIn(path: string, text: string): number {
+  return COMPONENT.test(path) ? (text.match(/<script[\s>]|^<template\b/gm)?.length ?? 0) : 0;
+}
 
 export function scriptsOf(path: string, text: string): FileScripts {
-  const framework = /\.(vue|svelte|astro)$/.exec(path)?.[1];
+  const framework = COMPONENT.exec(path)?.[1];
   if (!framework) {
     return {
       scripts: [{ code: text, language: languageOf(path), shares: 'all' }],

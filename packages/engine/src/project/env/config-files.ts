@@ -59,5 +59,5 @@ function indexLines(text: string, namesIn: (line: string) => string[]): { names:
 }
 
 export function templateKeys(text: string): string[] {
-  return text.match(/(?<=^[ \t#]*(?:export[ \t]+)?)\w+(?=[ \t]*=)/gm) ?? [];
+  return Array.from(text.matchAll(/^[ \t#]*(?:export[ \t]+)?(\w+)[ \t]*=/gm), ([, key = '']) => key);
 }

@@ -1,6 +1,6 @@
 import { memoize, once, remember } from '../../common/collections.ts';
 import { folderOf, isSourceFile, isWithin } from '../../common/paths.ts';
-import { escapeRegExp, LineMap } from '../../common/text.ts';
+import { LineMap } from '../../common/text.ts';
 import { envDeclarationsIn } from '../../modules/syntax/env-declarations.ts';
 import type { Tree } from '../../tree/tree.ts';
 import {
@@ -18,6 +18,8 @@ export interface Place {
 }
 
 const MAY_DECLARE = /env/i;
+/** Most mentions of a variable are reads. Only a key, a string or an assignment is worth a parse. */
+const DECLARING_WORD = /\b\w+(?=['"`]|\s{0,80}(?:[?!]?:|(?:\?\?|\|\|)?=(?!=)))/g;
 const TEST_FILE = /\.(test|spec)\.|(^|\/)__tests__\//;
 
 /** Where a repository declares its environment variables. Any package's declaration counts for all of them. */
@@ -25,7 +27,7 @@ export class EnvDeclarations {
   /** Told of each name that is looked for in all the sources. */
   onSearched: ((name: string) => void) | undefined;
   private readonly inSources = new Map<string, Place[]>();
-  private readonly parsed = new Map<string, Map<string, number>>();
+  private readonly parsed = new Map<string, DeclaredLine>();
   private declaringSources: Set<string> | undefined;
 
   constructor(private readonly tree: Tree) {}
@@ -85,14 +87,9 @@ export class EnvDeclarations {
 
   private inSource(file: string, name: string): Place | undefined {
     const text = this.tree.glance(file) ?? '';
-    // Most mentions are reads. Only a key, a string or an assignment is worth a parse.
-    if (
-      !text.includes(name) ||
-      !new RegExp(String.raw`${escapeRegExp(name)}(['"\x60]|\s*([?!]?:|(\?\?|\|\|)?=(?!=)))`).test(text)
-    )
-      return undefined;
-    const offset = remember(this.parsed, file, () => envDeclarationsIn(file, text)).get(name);
-    return offset === undefined ? undefined : { file, line: new LineMap(text).positionOf(offset).line };
+    if (!this.parsed.has(file) && !text.includes(name)) return undefined;
+    const line = remember(this.parsed, file, () => readSource(file, text))(name);
+    return line === undefined ? undefined : { file, line };
   }
 
   private sources(): Set<string> {
@@ -108,4 +105,14 @@ export class EnvDeclarations {
     this.tree.prefetch(files);
     return files;
   }
+}
+
+function readSource(file: string, text: string): DeclaredLine {
+  const words = new Set(text.match(DECLARING_WORD));
+  const declarations = once(() => envDeclarationsIn(file, text));
+  const lines = once(() => new LineMap(text));
+  return (name) => {
+    const offset = words.has(name) || /\W/.test(name) ? declarations().get(name) : undefined;
+    return offset === undefined ? undefined : lines().positionOf(offset).line;
+  };
 }
