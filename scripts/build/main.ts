@@ -71,6 +71,8 @@ await bundle({
   entry: { server: 'packages/server/src/index.ts' },
   outDir: 'packages/server/dist',
   format: 'esm',
+  splitting: true,
+  clean: true,
   external: Object.keys(serverManifest.dependencies),
 });
 fs.copyFileSync('LICENSE', 'packages/server/dist/LICENSE');
@@ -80,7 +82,7 @@ fs.writeFileSync(
   'dist/eslint-plugin.d.cts',
   "declare const plugin: import('./eslint-plugin.js', { with: { 'resolution-mode': 'import' } }).IzriPlugin;\nexport = plugin;\n",
 );
-for (const name of ['cli', 'hook', 'hook-checks', 'test-commands', 'server-tasks', ...PARSERS])
+for (const name of ['cli', 'hook', 'hook-checks', 'test-commands', 'server-tasks', 'language-server', ...PARSERS])
   writeCodeCache(`dist/${name}.cjs`);
 fs.writeFileSync(
   'dist/THIRD-PARTY-NOTICES.txt',

@@ -29,6 +29,7 @@ export function git(cwd: string, ...args: string[]) {
     'user.name=test',
     'user.email=test@example.com',
     'core.symlinks=true',
+    'maintenance.auto=false',
     'protocol.file.allow=always',
   ];
   const flags = settings.flatMap((setting) => ['-c', setting]);
@@ -38,8 +39,7 @@ export function git(cwd: string, ...args: string[]) {
 export function commit(repo: string, files: Files = {}, message = 'Change') {
   writeFiles(repo, files);
   git(repo, 'add', '--all');
-  git(repo, 'commit', '--quiet', '--allow-empty', '-m', message);
-  return git(repo, 'rev-parse', 'HEAD');
+  return /[\da-f]{40}/.exec(git(repo, '-c', 'core.abbrev=40', 'commit', '--allow-empty', '-m', message))![0];
 }
 
 /** A repository with one commit on main, or with none when there are no files. */

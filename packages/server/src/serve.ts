@@ -4,7 +4,7 @@ import { IdTokens } from './github/id-tokens.ts';
 import { buildApp } from './http/app.ts';
 import { Judge } from './judging/judge.ts';
 import { Scheduler } from './judging/scheduler.ts';
-import { connectToRedis, RunQueue } from './runner/queue.ts';
+import type { RunQueue } from './runner/queue.ts';
 import { dataFolderOf, given, settingsOf } from './settings.ts';
 import { untilSignal } from './signals.ts';
 import { openStore } from './store/store.ts';
@@ -21,10 +21,11 @@ export async function serve(
   const folder = dataFolderOf(data, env);
   const store = await openStore(folder, given(env.DATABASE_URL));
   let address = '';
-  const queue =
-    redisUrl === undefined
-      ? undefined
-      : new RunQueue(await connectToRedis(redisUrl, 'server'), store, () => publicUrl ?? address);
+  let queue: RunQueue | undefined;
+  if (redisUrl !== undefined) {
+    const { connectToRedis, RunQueue } = await import('./runner/queue.ts');
+    queue = new RunQueue(await connectToRedis(redisUrl, 'server'), store, () => publicUrl ?? address);
+  }
   const github = new GitHubApp(settings);
   const judge = new Judge(store, github, folder, taskProgram, env);
   const scheduler = new Scheduler({ store, judge, github, queue, publicUrl });
