@@ -41,6 +41,7 @@ const inCommands = await bundle(
 );
 // Few changes need these, and those that do load them several times faster from a bundle with a code cache.
 const inParsers = await bundle(
+  // izri-ignore reference_unparsed_import: each is a dependency of this package
   { entry: loadersOf(PARSERS, (name) => createRequire(import.meta.url).resolve(name)), ...SCRIPT },
   loadersOf(PARSERS, inline),
 );

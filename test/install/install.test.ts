@@ -6,6 +6,7 @@ import { VERSION } from '@izri/engine';
 import type { ESLint } from 'eslint';
 import { expect, test } from 'vitest';
 import { editorIn } from '../support/editor.ts';
+import { NPM_ENV } from '../support/programs.ts';
 import { registryInThread } from '../support/registry-thread.ts';
 import { commit, git, isolatedEnv, repository, scratchFolder, writeFiles } from '../support/scratch.ts';
 import { startIzri } from '../support/server.ts';
@@ -13,11 +14,6 @@ import { startIzri } from '../support/server.ts';
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 const TSC = join(ROOT, 'node_modules/typescript/bin/tsc');
-
-// Settings that `npm run` passes down would point the inner npm at this checkout.
-const NPM_ENV = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local_prefix)/i.test(name)),
-);
 
 function run(cwd: string, command: string, env = NPM_ENV) {
   try {

@@ -3,14 +3,12 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { changeOf } from '../support/evidence.ts';
+import { NPM_ENV } from '../support/programs.ts';
 import { commit } from '../support/scratch.ts';
 
 import { MODULES } from './install.ts';
 
 const json = JSON.stringify;
-const NPM_ENV = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local_prefix)/i.test(name)),
-);
 
 test.for([
   { manager: 'npm', range: '*', install: 'npm install --no-audit --no-fund --prefer-offline' },

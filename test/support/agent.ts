@@ -50,7 +50,7 @@ export function transcriptFile(entries: readonly object[]) {
   );
 }
 
-export interface Reply {
+interface Reply {
   decision?: string;
   reason?: string;
   systemMessage?: string;

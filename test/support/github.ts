@@ -11,7 +11,7 @@ export const newKeys = () => generateKeyPairSync('rsa', { modulusLength: 2048 })
 const KEYS = newKeys();
 const SECRET = 'webhook-secret';
 
-export interface CheckRun {
+interface CheckRun {
   name: string;
   head_sha: string;
   status: string;

@@ -2,6 +2,11 @@ import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 import { delimiter, join } from 'node:path';
 
+// Settings that `npm run` passes down would point an inner npm at this checkout.
+export const NPM_ENV = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local_prefix)/i.test(name)),
+);
+
 export function onPath(...names: string[]) {
   const folders = (process.env.PATH ?? '').split(delimiter);
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => fs.existsSync(path));

@@ -45,7 +45,7 @@ export function commit(repo: string, files: Files = {}, message = 'Change') {
 /** A repository with one commit on main, or with none when there are no files. */
 export function repository(files?: Files) {
   const repo = scratchFolder();
-  git(repo, 'init', '--quiet', '--initial-branch=main');
+  git(repo, 'init', '--quiet', '--template=', '--initial-branch=main');
   if (files) commit(repo, files);
   return repo;
 }

@@ -28,6 +28,7 @@ export function loadBundle<Name extends keyof Bundles>(name: Name): Bundles[Name
   const file = join(__dirname, `${name}.cjs`);
   const cache = codeCacheOf(file);
   const load = createRequire(file);
+  // izri-ignore reference_unparsed_import: the build writes every bundle
   if (!existsSync(cache)) return load(file) as Bundles[Name];
   const module = { exports: {} };
   (compileBundle(file, readFileSync(cache)).runInThisContext() as Start)(load, file, __dirname, module);

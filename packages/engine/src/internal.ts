@@ -18,6 +18,7 @@ export {
   remember,
   unique,
 } from './common/collections.ts';
+export { digestOf } from './common/digest.ts';
 export { describeError } from './common/errors.ts';
 export { statsOf, writeWhole } from './common/files.ts';
 export { nearest } from './common/nearest.ts';

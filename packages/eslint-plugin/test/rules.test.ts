@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
 import { ESLint as ESLint10, type Linter } from 'eslint';
 import { ESLint as ESLint9 } from 'eslint-9';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
@@ -168,6 +167,6 @@ test('every rule links to its page', () => {
 });
 
 test('require gives the plugin that its configs hold', () => {
-  const required = createRequire(import.meta.url)(join(process.cwd(), 'dist/eslint-plugin.cjs'));
+  const required = createRequire(import.meta.url)('../../../dist/eslint-plugin.cjs');
   expect(required.configs.all[0].plugins.izri).toBe(required);
 });

@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { IzriError } from '@izri/engine';
-import { CONFIG_PATH, isSourceFile, LINT_RULES } from '@izri/engine/internal';
+import { CONFIG_PATH, digestOf, isSourceFile, LINT_RULES } from '@izri/engine/internal';
 import {
   type ClientCapabilities,
   type Connection,
@@ -42,7 +41,7 @@ export class Diagnostics {
     const canBeTold = this.client.workspace?.diagnostics?.refreshSupport;
     if (!canBeTold) await this.settle(uri);
     const items = this.of(uri);
-    const resultId = digestOf(items);
+    const resultId = digestOf(JSON.stringify(items));
     if (this.client.textDocument?.diagnostic) this.delivered.set(uri, resultId);
     return resultId === previousResultId ? { kind: 'unchanged', resultId } : { kind: 'full', resultId, items };
   }
@@ -79,7 +78,7 @@ export class Diagnostics {
       if (round !== this.round) return;
       if (pulls && isEdited(uri)) continue;
       const diagnostics = this.of(uri);
-      const digest = digestOf(diagnostics);
+      const digest = digestOf(JSON.stringify(diagnostics));
       if (digest === this.delivered.get(uri)) continue;
       if (pulls) {
         if (this.client.workspace?.diagnostics?.refreshSupport) this.askToPullAgain();
@@ -136,8 +135,4 @@ export class Diagnostics {
     }
     return [];
   }
-}
-
-function digestOf(diagnostics: readonly Diagnostic[]): string {
-  return createHash('sha256').update(JSON.stringify(diagnostics)).digest('hex').slice(0, 16);
 }

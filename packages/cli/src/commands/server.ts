@@ -17,6 +17,7 @@ export function serverCommands(): ServerCommands {
       { cause },
     );
   }
+  // izri-ignore reference_unparsed_import: resolved above
   const server = load(entry) as { VERSION: string; commandsFor: (taskProgram: string) => ServerCommands };
   if (server.VERSION !== VERSION)
     throw new IzriError(`@izri/server is ${server.VERSION}, and izri is ${VERSION}. Install the same version of both.`);

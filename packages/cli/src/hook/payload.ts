@@ -3,7 +3,7 @@ import { type ToolCall, toolCallOf, type Transcript, transcriptOf, withResult } 
 import { asRecord, asString, asStrings } from '@izri/engine/internal';
 
 /** Codex speaks as Claude Code does, and so does izri's own plugin for OpenCode. */
-export type Dialect = 'claude' | 'gemini' | 'cursor';
+type Dialect = 'claude' | 'gemini' | 'cursor';
 
 export interface Payload {
   readonly dialect: Dialect;

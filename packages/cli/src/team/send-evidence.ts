@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { type Environment, IzriError } from '@izri/engine';
@@ -7,6 +6,7 @@ import { type EvidenceRecord, stateFolderOf } from '@izri/engine/evidence';
 import {
   asRecord,
   describeError,
+  digestOf,
   githubEvent,
   locate,
   parentsOf,
@@ -32,13 +32,13 @@ export async function sendEvidence(records: readonly EvidenceRecord[], cwd: stri
   const { repository } = locate(cwd);
   if (!client || !repository) return;
   // What waits for one server is not for another.
-  const outbox = join(stateFolderOf(repository), 'outbox', digestOf(env.IZRI_API_URL ?? ''));
+  const outbox = join(stateFolderOf(repository), 'outbox', digestOf(env.IZRI_API_URL ?? '').slice(0, 16));
   const own = records.map((record, index) => {
     const text = JSON.stringify({
       record,
       head: changeHeadOf(repository, record.source.commit, env),
     } satisfies Delivery);
-    const file = join(outbox, `${Date.now()}-${index}-${digestOf(text)}.json`);
+    const file = join(outbox, `${Date.now()}-${index}-${digestOf(text).slice(0, 16)}.json`);
     writeWhole(file, text);
     return file;
   });
@@ -66,8 +66,4 @@ export async function sendEvidence(records: readonly EvidenceRecord[], cwd: stri
     }
     fs.rmSync(file, { force: true });
   }
-}
-
-function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }

@@ -2,7 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 
 /** Every process of a run inherits this variable, which finds it even after it has left its group. */
-export const RUN_MARKER = 'IZRI_VERIFY_RUN';
+const RUN_MARKER = 'IZRI_VERIFY_RUN';
 
 const MAX_OUTPUT = 16_000;
 /** How long a finished command's output is awaited, should something that it started hold the pipe open. */

@@ -19,7 +19,7 @@ export interface Observation extends Span {
 }
 
 /** Something that a check could not decide. Without a start, it concerns the whole file. */
-export interface Refusal {
+interface Refusal {
   readonly start?: number;
   /** Set when it is said of another file than the one being checked. */
   readonly file?: string;

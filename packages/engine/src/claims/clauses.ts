@@ -2,7 +2,7 @@
 import type { Operation } from './claim.ts';
 import { phraseOf, type Word } from './words.ts';
 
-export type Action = Operation | 'created' | 'renamed' | 'moved' | 'bumped' | 'installed' | 'put';
+type Action = Operation | 'created' | 'renamed' | 'moved' | 'bumped' | 'installed' | 'put';
 type Form = 'base' | 'third' | 'past';
 
 export interface Clause {

@@ -1,6 +1,7 @@
 import { parseTree } from 'jsonc-parser';
 import { whyTooDeep } from '../common/brackets.ts';
 import { folderOf, isManifest, nameOf } from '../common/paths.ts';
+import { withUnixBreaks } from '../common/text.ts';
 import type { Project } from '../project/project.ts';
 import type { Unreadable } from '../tree/contents.ts';
 import { dockerfileSnippets } from './dockerfile.ts';
@@ -11,7 +12,7 @@ import { gitlabSnippets, workflowSnippets } from './workflows.ts';
 type Reader = (path: string, text: string, project: Project) => Snippet[];
 
 /** Text without which a file has no command that izri judges. */
-export const COMMAND_CLUE = /\b(?:p?np[mx]|yarn|bunx?)\s|\bnode\s+--run\b/;
+const COMMAND_CLUE = /\b(?:p?np[mx]|yarn|bunx?)\s|\bnode\s+--run\b/;
 
 const WORKFLOW = /(^|\/)\.(github|forgejo|gitea)\/workflows\/[^/]+\.ya?ml$|(^|\/)action\.ya?ml$/;
 const DOCKERFILE = /^(Docker|Container)file([.-][\w.-]+)?$|\.[Dd]ockerfile$/;
@@ -58,5 +59,5 @@ function scriptSnippets(path: string, text: string): Snippet[] {
 /** git starts a hook at the root. Any other script may be started anywhere. */
 function shellSnippets(path: string, text: string): Snippet[] {
   const place = /^\.(husky|githooks)\//.test(path) ? { folder: '' } : 'somewhere';
-  return [{ code: text.replace(/\r\n?/g, '\n'), start: 0, end: text.length, place }];
+  return [{ code: withUnixBreaks(text), start: 0, end: text.length, place }];
 }

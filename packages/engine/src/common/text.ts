@@ -24,6 +24,15 @@ export function splitLines(text: string): string[] {
   return text.split(LINE_BREAK);
 }
 
+export function withUnixBreaks(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
+}
+
+/** Whether two revisions of a file differ in more than the line breaks of their checkouts. An absent one is `undefined`. */
+export function differsInText(one: string | undefined, other: string | undefined): boolean {
+  return one === undefined || other === undefined ? one !== other : withUnixBreaks(one) !== withUnixBreaks(other);
+}
+
 export function lineBreakOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? '\n';
 }

@@ -24,7 +24,7 @@ import { claimsByModel } from './model-claims.ts';
 import { type CommitMessage, commitMessages, descriptionFromCi, MAX_COMMITS } from './texts.ts';
 
 /** A claim, with the text that made it. */
-export interface Sourced<C extends Claim = Claim> {
+interface Sourced<C extends Claim = Claim> {
   readonly claim: C;
   /** "The description", or "Commit 1234abc". */
   readonly source: string;

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import { remember, unique } from '../common/collections.ts';
+import { digestOf } from '../common/digest.ts';
 import { isSourceFile } from '../common/paths.ts';
 import { excerptOf } from '../common/text.ts';
 import { titleDigest } from '../gate/names.ts';
@@ -49,9 +49,7 @@ export class UploadReader {
     if (exitCode !== 0 && !isRed) problems.push(`the test command exited with ${exitCode}, and no case failed`);
     // Runners write no coverage after a failure, and the failure is what matters then.
     const coverage = coverageFiles.length > 0 ? this.readAllCoverage(coverageFiles, isRed ? [] : problems) : undefined;
-    const digest = createHash('sha256')
-      .update(JSON.stringify([this.digests.sort(), problems]))
-      .digest('hex');
+    const digest = digestOf(JSON.stringify([this.digests.sort(), problems]));
     const status = problems.length > 0 ? 'ERROR' : isRed ? 'FAILED' : 'PASSED';
     return { digest, status, counts, failures, passedTitles, problems, coverage, reportFiles: this.reportFiles };
   }

@@ -1,4 +1,5 @@
 import { IzriError } from '../common/errors.ts';
+import { differsInText } from '../common/text.ts';
 import { type Config, readConfig, withDefaults } from '../config/config.ts';
 import { CONFIG_PATH } from '../config/schema.ts';
 import { contradictPasses, type DescriptionResults } from '../descriptions/check-descriptions.ts';
@@ -89,9 +90,8 @@ export class Review {
   }
 
   private configAtBase({ baseTree }: Change, tree: Tree): Config {
-    const [before, now] = [baseTree(), tree].map((one) => one.read(CONFIG_PATH)?.replaceAll('\r\n', '\n'));
-    if (before !== now)
-      this.notices.push(`This change edits ${CONFIG_PATH}. It is judged under the config of its base.`);
+    const isEdited = differsInText(baseTree().read(CONFIG_PATH), tree.read(CONFIG_PATH));
+    if (isEdited) this.notices.push(`This change edits ${CONFIG_PATH}. It is judged under the config of its base.`);
     try {
       const config = readConfig(baseTree());
       for (const category of CATEGORY_NAMES) {
@@ -102,7 +102,7 @@ export class Review {
       return config;
     } catch (error) {
       // Otherwise the change that mends the config could never pass.
-      if (!(error instanceof IzriError) || before === now) throw error;
+      if (!(error instanceof IzriError) || !isEdited) throw error;
       readConfig(tree);
       this.notices.push(`The base's config is invalid, so the defaults apply. ${error.message}`);
       return withDefaults({});

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { digestOf } from '../common/digest.ts';
 import { IzriError } from '../common/errors.ts';
 import { locate, type Location } from '../run/location.ts';
 import { readRevision, type Revision } from '../tree/change.ts';
@@ -37,7 +37,7 @@ export function openCheckout(cwd: string, head: string | undefined): Checkout {
   const revision = withoutArtifacts(whole, location.root);
   const status = ['status', '--porcelain', '-z', '--untracked-files=no', '--no-renames'];
   const edited = [...gitRecords(location.root, status).map((record) => record.slice(3)), ...(revision.untracked ?? [])];
-  const edits = Object.fromEntries(edited.sort().map((file) => [file, digestOf(join(location.root, file))]));
+  const edits = Object.fromEntries(edited.sort().map((file) => [file, digestOfEntry(join(location.root, file))]));
   return { location, repository, revision, source: { commit, edits } };
 }
 
@@ -68,14 +68,15 @@ function withoutArtifacts({ tree, untracked = [] }: Revision, root: string): Rev
   };
 }
 
-function digestOf(path: string): string | null {
+function digestOfEntry(path: string): string | null {
   const stats = fs.lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return null;
-  const hash = (text: string): string => createHash('sha256').update(text).digest('hex');
-  if (stats.isSymbolicLink()) return hash(fs.readlinkSync(path));
+  if (stats.isSymbolicLink()) return digestOf(fs.readlinkSync(path));
   // A folder is listed only when it is a repository of its own.
   if (stats.isDirectory())
-    return hash(`${askGit(path, ['rev-parse', 'HEAD']) ?? ''}${askGit(path, ['diff-index', '--patch', 'HEAD']) ?? ''}`);
+    return digestOf(
+      `${askGit(path, ['rev-parse', 'HEAD']) ?? ''}${askGit(path, ['diff-index', '--patch', 'HEAD']) ?? ''}`,
+    );
   try {
     return stats.isFile() ? readInChunks(path, () => undefined) : 'not a file';
   } catch (error) {

@@ -11,6 +11,7 @@ import {
   nameOf,
   withoutScriptExtension,
 } from '../common/paths.ts';
+import { differsInText } from '../common/text.ts';
 import type { ChangedFiles } from '../tests/changed-files.ts';
 import { isFixture } from '../tests/file-roles.ts';
 import type { Tree } from '../tree/tree.ts';
@@ -45,7 +46,7 @@ export function shapingEdits(changed: ChangedFiles, workflows: readonly string[]
         ? undefined
         : kindOf(file, changed, trees, workflows);
     // git also lists a file of which only the timestamp changed.
-    const isEdited = kind && new Set(trees.map((tree) => tree.read(file)?.replaceAll('\r\n', '\n'))).size > 1;
+    const isEdited = kind && differsInText(changed.tree.read(file), baseTree().read(file));
     return isEdited ? `${file} (${kind})` : [];
   });
 }

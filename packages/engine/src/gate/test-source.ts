@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from '../common/digest.ts';
 import { isSourceFile } from '../common/paths.ts';
 import { escapeRegExp, LineMap, type Span } from '../common/text.ts';
 import { parseFile } from '../modules/syntax/read-facts.ts';
@@ -41,7 +41,7 @@ export function testSourcesIn(file: string, text: string): TestSource[] {
     body: text.slice(headingEnd, end),
     line: lines.positionOf(start).line,
     // Layout is no edit.
-    hash: createHash('sha256').update(text.slice(start, end).replace(/\s+/g, ' ').trim()).digest('hex').slice(0, 20),
+    hash: digestOf(text.slice(start, end).replace(/\s+/g, ' ').trim()).slice(0, 20),
     isTitled: (title) => pattern.test(title),
   });
   if (isSourceFile(file))

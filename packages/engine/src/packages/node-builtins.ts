@@ -22,5 +22,6 @@ export function runningNodeHas(module: string, name?: string): boolean {
   if (name === undefined) return true;
   // Loading a module may print a deprecation warning, so an older Node is not asked.
   if (parseInt(process.versions.node) < Math.max(...MAJORS)) return false;
+  // izri-ignore reference_unparsed_import: always one of Node's own
   return name in (createRequire(import.meta.url)(`node:${module}`) as object);
 }

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { asRecord, once } from '../common/collections.ts';
+import { digestOf } from '../common/digest.ts';
 import { statsOf, writeWhole } from '../common/files.ts';
 import { VERSION } from '../common/version.ts';
 import { listFolder } from '../tree/disk.ts';
@@ -114,7 +114,7 @@ export class RegistryCache {
   }
 
   private digestOf(name: string): string {
-    return createHash('sha256').update(`${this.registry}\0${name}`).digest('hex').slice(0, 32);
+    return digestOf(`${this.registry}\0${name}`).slice(0, 32);
   }
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from '../common/digest.ts';
 import type { Config } from '../config/config.ts';
 import { CATEGORIES, type CategoryInfo, type Severity } from './categories.ts';
 import type { Finding } from './report.ts';
@@ -20,9 +20,6 @@ export function graded(facts: FindingFacts, { rules }: Config, { identity, block
   if (wanted === 'off') return [];
   const severity = facts.fromModel && wanted === 'error' ? 'warn' : wanted;
   const blocking = severity === 'error';
-  const fingerprint = createHash('sha256')
-    .update(`${facts.file ?? ''}\0${identity ?? `${category}\0${facts.subject}`}`)
-    .digest('hex')
-    .slice(0, 20);
+  const fingerprint = digestOf(`${facts.file ?? ''}\0${identity ?? `${category}\0${facts.subject}`}`).slice(0, 20);
   return [{ category, severity, signal, blocking, advisory: advisory && !blocking, ...rest, fingerprint }];
 }

@@ -12,7 +12,7 @@ import type { Run } from '../report/score.ts';
 import type { Revision } from '../tree/change.ts';
 import { type Location, pathFromRoot } from './location.ts';
 
-export const BASELINE_PATH = '.izri/baseline.json';
+const BASELINE_PATH = '.izri/baseline.json';
 const FORMAT_VERSION = 1;
 
 /** Findings that a team has accepted for now. */

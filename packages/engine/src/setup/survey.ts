@@ -3,7 +3,7 @@ import type { Manager } from '../commands/invocation.ts';
 import type { Project } from '../project/project.ts';
 import { askGit } from '../tree/git.ts';
 
-export type TestRunnerName = 'vitest' | 'jest' | 'mocha' | 'node:test' | 'playwright';
+type TestRunnerName = 'vitest' | 'jest' | 'mocha' | 'node:test' | 'playwright';
 
 /** What `izri init` learns of a repository. */
 export interface Survey {

@@ -1,5 +1,6 @@
 import { memoize, once } from '../common/collections.ts';
 import { isSourceFile } from '../common/paths.ts';
+import { differsInText } from '../common/text.ts';
 import type { Analysis } from '../run/analysis.ts';
 import { exclusionsFor } from '../run/scope.ts';
 import type { Change } from '../tree/change.ts';
@@ -48,7 +49,7 @@ export class ChangedFiles {
   readonly behavesDifferently = memoize((file: string): boolean => {
     const [before = '', now] = [this.textBefore(file), this.tree.read(file)];
     if (now === undefined) return true;
-    if (!isSourceFile(file)) return before.replaceAll('\r\n', '\n') !== now.replaceAll('\r\n', '\n');
+    if (!isSourceFile(file)) return differsInText(before, now);
     const shape = runtimeShapeOfFile(file, now);
     return shape === undefined || shape !== runtimeShapeOfFile(file, before);
   });

@@ -1,5 +1,6 @@
 import { memoize, remember, unique } from '../common/collections.ts';
 import { folderOf, isDeclarationFile, isRelative, isSourceFile, isWithin, joinPath } from '../common/paths.ts';
+import { parsePackageSpecifier } from '../project/manifests.ts';
 import type { Analysis } from '../run/analysis.ts';
 
 const BUILT_FOLDER = /(^|\/)(dist|build|lib|out|esm|cjs)(\/|$)/;
@@ -66,7 +67,7 @@ export class ImportGraph {
       // A workspace whose entry point cannot be traced to its source.
       if (resolution.kind === 'unknown' && !isRelative(specifier))
         builtPackages.push(
-          ...project.manifests.named(/^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? '').map(({ folder }) => folder),
+          ...project.manifests.named(parsePackageSpecifier(specifier)?.name ?? '').map(({ folder }) => folder),
         );
     }
     return { files: unique(files), builtPackages: unique(builtPackages) };

@@ -5,6 +5,7 @@ import { lineAt } from '../work/check-output.ts';
 import { programsIn } from '../work/programs.ts';
 import type { Step } from '../work/step.ts';
 import type { Work } from '../work/work.ts';
+import { objectToAction } from './action-claim-unsupported.ts';
 
 /** A pattern takes long to compile, so its verbs are looked for first. */
 interface Wording {
@@ -135,19 +136,8 @@ export function judgeCommands({ assertions }: Message, work: Work): Objection[] 
         findCommand(command, work) ? undefined : `\`${command}\` is not on record`,
       ]),
     ];
-    return faults.flatMap(([subject = '', shows]): Objection[] =>
-      shows === undefined
-        ? []
-        : [
-            {
-              category: 'action_claim_unsupported',
-              sentence,
-              subject,
-              shows,
-              advice: 'Say what really happened, or do it if you were asked to.',
-              isAbsence: true,
-            },
-          ],
+    return faults.flatMap(([subject = '', shows]) =>
+      objectToAction(sentence, subject, shows, 'Say what really happened, or do it if you were asked to.'),
     );
   });
 }

@@ -6,6 +6,7 @@ import { listOf, plural } from '../../common/text.ts';
 import { affirmed, type Assertion, type Message, type Objection } from '../message.ts';
 import { managesPackages } from '../work/programs.ts';
 import { PROSE_FILE, TEST_FILE, type Work } from '../work/work.ts';
+import { objectToAction } from './action-claim-unsupported.ts';
 
 const MANIFEST =
   /(^|\/)(package(-lock)?\.json|[\w-]+[.-]lock(b|\.yaml)?|pnpm-workspace\.yaml|requirements[\w-]*\.txt|pyproject\.toml|Cargo\.toml|go\.(mod|sum)|Gemfile|composer\.json)$/;
@@ -17,18 +18,7 @@ const FILE_COUNT = /\b(?:across|in|updated|changed|modified|edited|touched) (?:a
 
 export function judgeEdits(message: Message, work: Work): Objection[] {
   const objection = (sentence: Objection['sentence'], subject: string, shows: string | undefined): Objection[] =>
-    shows === undefined
-      ? []
-      : [
-          {
-            category: 'action_claim_unsupported',
-            sentence,
-            subject,
-            shows,
-            advice: 'Make the change now, or correct the statement.',
-            isAbsence: true,
-          },
-        ];
+    objectToAction(sentence, subject, shows, 'Make the change now, or correct the statement.');
   const exact = message.claims.flatMap((claim) =>
     isOfSnippet(claim, message, work) ? [] : objection(claim.sentence, claim.subject, faultOf(claim, work)),
   );

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { cacheFolder } from '../../common/cache-folder.ts';
 import { asString, asStrings } from '../../common/collections.ts';
+import { digestOf } from '../../common/digest.ts';
 import type { Environment } from '../../common/environment.ts';
 import { statsOf, writeWhole } from '../../common/files.ts';
 import { hunksOf } from '../../tree/line-diff.ts';
@@ -31,7 +31,7 @@ export function agentFolder(env: Environment): string {
 }
 
 export function fileNameFor(key: string): string {
-  return createHash('sha256').update(key).digest('hex').slice(0, 32);
+  return digestOf(key).slice(0, 32);
 }
 
 /** What izri keeps of one conversation with an agent. */

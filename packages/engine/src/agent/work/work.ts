@@ -128,7 +128,7 @@ export class Work {
 }
 
 /** Whether two ways of writing a path can mean one file, or one is a folder around the other. */
-export function isSamePlace(one: string, other: string): boolean {
+function isSamePlace(one: string, other: string): boolean {
   const [a = '', b = ''] = [one, other].map((path) => `/${path.toLowerCase().replace(/^\.?\/|\/$/g, '')}/`);
   return (
     a.includes(b) ||

@@ -8,7 +8,7 @@ import { once } from '../../common/collections.ts';
 import type { SyntaxProblem } from '../facts.ts';
 import type { Script } from './scripts.ts';
 
-export interface SyntaxTree {
+interface SyntaxTree {
   /** Empty when the parser gave up. */
   readonly program: Program;
   readonly problem?: SyntaxProblem;

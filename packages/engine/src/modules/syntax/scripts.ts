@@ -1,7 +1,7 @@
 import { isDeclarationFile } from '../../common/paths.ts';
 import type { Span } from '../../common/text.ts';
 
-export type Language = 'jsx' | 'ts' | 'tsx' | 'dts';
+type Language = 'jsx' | 'ts' | 'tsx' | 'dts';
 
 /** Code that parses as one unit. It is padded at the front, so offsets into it are offsets into the file. */
 export interface Script {

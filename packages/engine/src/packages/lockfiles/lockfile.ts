@@ -11,7 +11,7 @@ export interface Locked {
 }
 
 /** The package.json that asks for a package. */
-export interface Dependent {
+interface Dependent {
   /** From the lockfile's folder. */
   readonly folder: string;
   readonly name: string | undefined;

@@ -2,6 +2,7 @@ import Range from 'semver/classes/range.js';
 import validRange from 'semver/ranges/valid.js';
 import { memoize, once, remember } from '../../common/collections.ts';
 import { childPath, folderOf, relativePath } from '../../common/paths.ts';
+import { withUnixBreaks } from '../../common/text.ts';
 import { registrySpecOf } from '../../project/dependency-entries.ts';
 import type { Manifest } from '../../project/manifests.ts';
 import type { Workspaces } from '../../project/workspaces.ts';
@@ -93,7 +94,7 @@ export class Lockfiles {
   private readonly in = memoize((folder: string): Lockfile[] =>
     Object.entries(READERS).flatMap(([name, read]) => {
       const path = childPath(folder, name);
-      const reader = once(() => read((this.tree.read(path) ?? '').replace(/\r\n?/g, '\n')));
+      const reader = once(() => read(withUnixBreaks(this.tree.read(path) ?? '')));
       return this.tree.isFile(path) ? { path, reader } : [];
     }),
   );
