@@ -9,7 +9,8 @@ import { casesIn } from '../../../test/support/cases.ts';
 import { isSourceFile } from '../src/common/paths.ts';
 import { readConfig } from '../src/config/config.ts';
 import { parseScript } from '../src/modules/syntax/parser.ts';
-import { readFromRecord, readFromTree } from '../src/modules/syntax/read-facts.ts';
+import { parseScriptRaw } from '../src/modules/syntax/raw-parser.ts';
+import { readFacts, readFromRecord, readFromTree } from '../src/modules/syntax/read-facts.ts';
 import { scriptsOf } from '../src/modules/syntax/scripts.ts';
 import { Analysis } from '../src/run/analysis.ts';
 import { addedLines } from '../src/tree/line-diff.ts';
@@ -90,6 +91,19 @@ test('the module record and the syntax tree give the same facts', () => {
     fromRecord?.references.sort((a, b) => a.start - b.start);
     expect(fromRecord, script.code).toEqual(readFromTree(script, 'everything'));
   }
+});
+
+test("reading the parser's memory gives the same facts as reading its JSON", () => {
+  const odd = [
+    "import { é as ü } from './😀'; export { ü as 'a b' }; /* 😀 */ export * as all from './b';",
+    "'use strict'; const a = /[😀]/u, b = 1n; require(`./\\u{1F600}`); process.env.É; process.env['\\ud800'];",
+    "\uFEFF#!/bin/node\r\nimport a from './a';\r\nexport const b = ;",
+    "// @flow\nimport type { A } from './a'; export function f(a: ?A) {}",
+    '',
+  ].flatMap((body) => ['a.js', 'a.tsx', 'a.d.ts'].map((path) => ({ path, body })));
+  const sources = casesIn('references').flatMap(({ sections }) => sections.filter(({ path }) => isSourceFile(path)));
+  for (const { path, body } of [...odd, ...sources])
+    expect(readFacts(path, body, 'everything', parseScriptRaw), body).toEqual(readFacts(path, body, 'everything'));
 });
 
 test('the lines that are not added are a longest common subsequence', () => {

@@ -75,7 +75,7 @@ async function vet(
       const isLocal =
         orBinary &&
         !name.startsWith('@') &&
-        hasBinary(project, outside, name, { manifests: project.manifests.all(), alsoInstalled: [] });
+        hasBinary(project, outside, name, { packages: project.manifests.all(), alsoInstalled: [] });
       if (!isLocal) checkPackage(context, { name, folder, isNew: true, span, versions: [{ wanted: range, span }] });
     }
     return context;

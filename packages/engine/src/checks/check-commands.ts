@@ -36,13 +36,13 @@ export function checkCommands(context: CommandContext, commands: readonly Comman
     unique(installs.flatMap((command) => namedPackages(command)).map(({ name }) => name)),
   );
   const file: CommandFile = {
-    ...context,
     text: project.tree.glance(path) ?? '',
     hasBinary: (name, packages) =>
       hasBinary(project, context, name, {
-        manifests: unique(packages.flatMap(({ folder }) => project.manifests.above(folder))),
+        packages,
         alsoInstalled: alsoInstalled().filter((one) => !isOwnOrVouchedFor(project, one)),
       }),
+    ...context,
   };
   for (const command of commands.filter(file.isInQuestion)) {
     checkScriptMissing(file, command);
@@ -84,6 +84,7 @@ function checkNamed(file: CommandFile, command: Command, { name, range, isBare, 
 }
 
 function setsOtherRegistry({ text, registry, project }: CommandFile): boolean {
+  if (!/registry/i.test(text)) return false;
   const { addresses } = registry.routingFor(project);
   return [...text.matchAll(REGISTRY_SETTING)].some(([, address]) => !addresses.isPublic(address, false));
 }

@@ -16,11 +16,11 @@ const USUAL_SCRIPT =
 
 export function checkScriptMissing(file: CommandFile, command: Command): void {
   const { action, flags, mayFail } = command;
-  const selection = selectPackages(file.project, command);
-  if (!selection || mayFail || selection.members.some(({ problem }) => problem)) return;
   // Alone, `npm install -w` and its like may be making the workspace.
-  const judgesFilters = action.kind === 'script' || command.manager === 'pnpm';
-  for (const filter of judgesFilters ? selection.unmatched : [])
+  if (mayFail || (action.kind !== 'script' && (command.manager !== 'pnpm' || flags.size === 0))) return;
+  const selection = selectPackages(file.project, command);
+  if (!selection || selection.members.some(({ problem }) => problem)) return;
+  for (const filter of selection.unmatched)
     if (file.isInQuestion(filter)) reportFilter(file, command, filter, selection);
   if (action.kind !== 'script' || selection.unmatched.length > 0 || flags.has('--if-present')) return;
 
@@ -42,7 +42,7 @@ function scriptsOf({ json }: Manifest): string[] {
 }
 
 function hasScript({ project }: CommandFile, manifest: Manifest, name: string): boolean {
-  if (scriptsOf(manifest).includes(name) || name === 'env' || name === 'restart') return true;
+  if (Object.hasOwn(asRecord(manifest.json.scripts), name) || name === 'env' || name === 'restart') return true;
   return name === 'start' && project.tree.isFile(childPath(manifest.folder, 'server.js'));
 }
 

@@ -1,3 +1,4 @@
+import { unique } from '../common/collections.ts';
 import { nameOf } from '../common/paths.ts';
 import type { Outside } from '../packages/third-party.ts';
 import { registrySpecOf } from '../project/dependency-entries.ts';
@@ -22,20 +23,16 @@ export function hasBinary(
   project: Project,
   { installed, registry }: Outside,
   name: string,
-  { manifests, alsoInstalled }: { manifests: readonly Manifest[]; alsoInstalled: readonly string[] },
+  { packages, alsoInstalled }: { packages: readonly Manifest[]; alsoInstalled: readonly string[] },
 ): boolean | Unknown {
   const isNamedAfter = (key: string): boolean => nameOf(key) === name;
-  const isAtHand = ({ dependencies, folder }: Manifest): boolean =>
-    [...dependencies.keys()].some(isNamedAfter) ||
-    installed.hasBinary(name, folder) ||
-    project.lockfiles.copiesOf(name, folder).length > 0;
-  if (
-    WELL_KNOWN.has(name) ||
-    alsoInstalled.some(isNamedAfter) ||
-    isOwnBinary(project, name) ||
-    manifests.some(isAtHand)
-  )
-    return true;
+  const declares = ({ dependencies }: Manifest): boolean => [...dependencies.keys()].some(isNamedAfter);
+  const isAtHand = ({ folder }: Manifest): boolean =>
+    installed.hasBinary(name, folder) || project.lockfiles.copiesOf(name, folder).length > 0;
+  if (WELL_KNOWN.has(name) || alsoInstalled.some(isNamedAfter) || isOwnBinary(project, name)) return true;
+  const manifests = unique(packages.flatMap(({ folder }) => project.manifests.above(folder)));
+  // A lockfile takes long to read, so every manifest is asked before any.
+  if (manifests.some(declares) || manifests.some(isAtHand)) return true;
 
   /** The version to ask about, by name. Nothing for a package that cannot be asked about. */
   const unread = new Map<string, string | undefined>(alsoInstalled.map((key) => [key, 'latest']));

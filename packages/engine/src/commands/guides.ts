@@ -13,6 +13,7 @@ const READERS_PROJECT = /\byour (own )?(app|application|project|package\.json)\b
 const WARNING = /^[^#\n]*#.*(❌|\b(wrong|bad|don't|do not|never|before|old)\b)/im;
 const LONGEST_SENTENCE = 1000;
 const PROMPT = /^\s*[$%❯] +/;
+const MANAGER = /\b(?:p?np[mx]|yarn|bunx?)\b|--run/g;
 const COMMAND_LINE = /\b(?:p?np[mx]|yarn|bunx?|cd|git clone|node --run)\b/;
 /** A sentence that forbids a command, tells of the past, or only gives an instance of its kind. */
 const NOT_AN_INSTRUCTION =
@@ -25,11 +26,11 @@ export function isAgentFile(path: string): boolean {
 
 /** The shell blocks of a Markdown file, and in an agent's instructions also the commands inside sentences. */
 export function guideSnippets(path: string, text: string, project: Project): Snippet[] {
-  const lines = new LineMap(text);
+  const { tokens, lines } = blocksUpToLastCommand(text);
   const forAgents = isAgentFile(path);
   const snippets: Snippet[] = [];
   let place: Snippet['place'] = PLAN.test(path) && !forAgents ? 'outside' : 'somewhere';
-  for (const token of parseMarkdown(text, 'blocks')) {
+  for (const token of tokens) {
     const [first = 0, last = 0] = token.map ?? [];
     const isBlock = token.type === 'code_block' || token.type === 'fence';
     if (isBlock && SHELL_LANGUAGE.test(/[\w-]*/.exec(token.info.trim())?.[0] ?? '')) {
@@ -42,6 +43,18 @@ export function guideSnippets(path: string, text: string, project: Project): Sni
     }
   }
   return snippets;
+}
+
+/** Most guides install something at their top and go on for pages, so the parse ends at the next heading. */
+function blocksUpToLastCommand(text: string): { tokens: MarkdownToken[]; lines: LineMap } {
+  let last = 0;
+  for (const { index } of text.matchAll(MANAGER)) last = index;
+  const heading = text.indexOf('\n\n#', last);
+  const top = heading < 0 ? text : text.slice(0, heading + '\n\n#'.length);
+  const tokens = parseMarkdown(top, 'blocks');
+  // Otherwise that was a comment in a code block.
+  if (top === text || tokens.at(-1)?.type === 'heading_close') return { tokens, lines: new LineMap(top) };
+  return { tokens: parseMarkdown(text, 'blocks'), lines: new LineMap(text) };
 }
 
 /** In an application or a template, "your app" is the repository itself. */

@@ -34,7 +34,12 @@ export function readCommands(project: Project, path: string): Command[] {
     // A guide's examples may each start afresh, but a reader who has left the repository stays away.
     if (snippet.follows !== 'line' && !(isGuide && place === 'outside')) place = snippet.place;
     const offsetOf = offsetsOf(snippet, text);
-    const inFile = (word: Word): Word => ({ ...word, start: offsetOf(word.start), end: offsetOf(word.end - 1) + 1 });
+    const inFile = ({ text, isLiteral, start, end }: Word): Word => ({
+      text,
+      isLiteral,
+      start: offsetOf(start),
+      end: offsetOf(end - 1) + 1,
+    });
 
     const run = ({ words, mayFail }: SimpleCommand): void => {
       const [program, ...args] = words;
@@ -46,7 +51,7 @@ export function readCommands(project: Project, path: string): Command[] {
       const ownPlace = prefix ? changeFolder(project, path, place, prefix) : place;
       const { start, end } = inFile({ ...program, end: (args.at(-1) ?? program).end });
       const { statementStart = start } = snippet;
-      commands.push({ ...invocation, place: ownPlace, mayFail, start, end, statementStart });
+      commands.push({ place: ownPlace, mayFail, start, end, statementStart, ...invocation });
       if (isGuide && startsReadersProject(project, invocation)) place = 'outside';
     };
     const follow = (step: Step): void => {

@@ -47,14 +47,14 @@ function matchFilter({ text, isLiteral }: Word, members: readonly Manifest[], fr
   const core = text.replace(/^\.\.\.\^?|\^?\.\.\.$/g, '');
   const [, name = '', braced] = /^(.*?)(?:\{(.*)\})?$/.exec(core) ?? [];
   const matchesName = wildcardMatcher([name.replace(/(?<=.)@[\d^~*].*/, '')]);
-  const isIn = (pattern: string, { folder }: Manifest): boolean =>
-    [joinPath(from, pattern), joinPath(pattern)].some((path) =>
-      path.includes('*') ? picomatch.isMatch(folder, path, { dot: true }) : isWithin(path, folder),
-    );
+  const folderTests = [joinPath(from, braced ?? name), joinPath(braced ?? name)].map((path) =>
+    path.includes('*') ? picomatch(path, { dot: true }) : (folder: string) => isWithin(path, folder),
+  );
+  const isIn = ({ folder }: Manifest): boolean => folderTests.some((test) => test(folder));
   const matched = members.filter((member) => {
     // pnpm also takes a name without its scope, and npm a folder without its dot.
     const isNamed = matchesName(member.name ?? '') || matchesName(nameOf(member.name ?? ''));
-    return braced === undefined ? isNamed || isIn(name, member) : isIn(braced, member) && (name === '' || isNamed);
+    return braced === undefined ? isNamed || isIn(member) : isIn(member) && (name === '' || isNamed);
   });
   return matched.length > 0 && core !== text ? undefined : matched;
 }

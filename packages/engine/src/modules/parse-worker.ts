@@ -1,5 +1,6 @@
 import { workerData } from 'node:worker_threads';
 import { claim, type Done, type Job, type ParseWorkerData } from './parse-jobs.ts';
+import { parseScriptRaw } from './syntax/raw-parser.ts';
 import { readFactsOrRefuse } from './syntax/read-facts.ts';
 
 const { port, claims } = workerData as ParseWorkerData;
@@ -9,6 +10,6 @@ port.on('message', (jobs: readonly Job[] | null) => {
   if (jobs === null) port.close();
   for (const job of jobs ?? []) {
     if (claim(claims, job))
-      port.postMessage([job.index, readFactsOrRefuse(job.path, job.text, 'everything')] satisfies Done);
+      port.postMessage([job.index, readFactsOrRefuse(job.path, job.text, 'everything', parseScriptRaw)] satisfies Done);
   }
 });

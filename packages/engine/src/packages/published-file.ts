@@ -1,6 +1,4 @@
 import { isDeclarationFile } from '../common/paths.ts';
-import { emptyFacts } from '../modules/facts.ts';
-import { readModuleRecord } from '../modules/syntax/module-record.ts';
 import { refusalToParse } from '../modules/syntax/nesting.ts';
 import { parseScript } from '../modules/syntax/parser.ts';
 import { jsDocTypeNames, readFacts } from '../modules/syntax/read-facts.ts';
@@ -44,10 +42,9 @@ export function readPublishedFile(path: string, text: string | undefined): Publi
 /** A bundle may wrap CommonJS libraries, whose `module.exports` are not its own. */
 function readEsModule(path: string, text: string): PublishedFile | undefined {
   const [script] = scriptsOf(path, text).scripts.map(parseScript);
-  if (!script || script.hasErrors) return undefined;
-  const facts = emptyFacts();
-  readModuleRecord(script.record(), facts);
-  const { names, stars } = facts.exports;
+  const record = script?.record();
+  if (!record || record.hasErrors) return undefined;
+  const { names, stars } = record.facts.exports;
   if (names.size + stars.length === 0) return undefined;
   // TypeScript can take a package's types from the JSDoc of its scripts.
   return { names: [...names, ...jsDocTypeNames(text)], stars, coverage: 'whole', isEsModule: true };

@@ -32,9 +32,9 @@ export function entryLocator(text: string): (entry: DependencyEntry) => Span {
   const root = once(() => parseTree(text, [], { allowTrailingComma: true }));
   const hasEscapes = once(() => /\\[u/]/.test(text));
   return ({ key, registryName = key }) => {
-    // A name that stands only once needs no parse, unless an escape could hide its real place.
-    const at = text.indexOf(`"${key}"`);
-    if (registryName === key && at >= 0 && at === text.lastIndexOf(`"${key}"`) && !hasEscapes())
+    // A name that is a key only once needs no parse, unless an escape could hide its real place.
+    const [at, another] = keysIn(text, key);
+    if (registryName === key && at !== undefined && another === undefined && !hasEscapes())
       return { start: at + 1, end: at + 1 + key.length };
     const tree = root();
     const [keyNode, value] =
@@ -47,6 +47,13 @@ export function entryLocator(text: string): (entry: DependencyEntry) => Span {
       return { start, end: start + registryName.length };
     return { start: keyNode.offset + 1, end: keyNode.offset + keyNode.length - 1 };
   };
+}
+
+/** The offsets at which a name may be a key. It is often a script's whole command too. */
+function* keysIn(text: string, name: string): Generator<number> {
+  const quoted = `"${name}"`;
+  for (let at = text.indexOf(quoted); at >= 0; at = text.indexOf(quoted, at + 1))
+    if (text[at + quoted.length] !== ',') yield at;
 }
 
 /**

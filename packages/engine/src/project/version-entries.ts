@@ -29,7 +29,7 @@ export function versionEntries(settings: Record<string, unknown>): VersionEntry[
   const tableAt = (at: KeyPath): Record<string, unknown> => at.reduce((table, key) => asRecord(table[key]), settings);
   const entry = (role: VersionEntry['role'], at: KeyPath, key: string, spec: unknown): VersionEntry[] => {
     const wanted = typeof spec === 'string' && spec !== '-' ? registrySpecOf(key, spec.trim()) : undefined;
-    return wanted ? [{ ...wanted, role, key, at }] : [];
+    return wanted ? [{ name: wanted.name, range: wanted.range, role, key, at }] : [];
   };
   const listed = (role: VersionEntry['role'], at: KeyPath): VersionEntry[] =>
     Object.entries(tableAt(at)).flatMap(([key, spec]) => entry(role, [...at, key], key, spec));

@@ -53,7 +53,7 @@ export class Analysis {
 
   /** Everything that is absent or undecided in a file. */
   inspect(path: string, focus: Focus = {}): Inspection {
-    return isSourceFile(path) ? { ...this.inspectSource(path, focus), applies: true } : this.inspectOther(path, focus);
+    return isSourceFile(path) ? this.inspectSource(path, focus) : this.inspectOther(path, focus);
   }
 
   /** Takes in an edit to a source file. */
@@ -67,26 +67,45 @@ export class Analysis {
     this.exports = new ExportIndex(this.project, this.resolver);
   }
 
-  private inspectSource(path: string, { formerTarget, looksInside = () => true }: Focus): Outcome {
+  // On Node 20 an object that starts with a spread gets a shape of its own, which slows all that reads it.
+  // So what is made for every file or entry has its fields spelled out.
+  private inspectSource(path: string, { formerTarget, looksInside = () => true }: Focus): Inspection {
     const { project, resolver, exports, thirdParty } = this;
-    const facts = project.facts.of(path, project.tree.glanceOrExplain(path), 'everything');
-    if ('reason' in facts) return { observations: [], refusals: [{ subject: path, reason: `it ${facts.reason}` }] };
-    const outcome: Outcome = { observations: [], refusals: [] };
-    const text = project.tree.glance(path) ?? '';
-    checkSource({ ...outcome, path, text, facts, project, resolver, exports, thirdParty, formerTarget, looksInside });
-    return outcome;
+    const text = project.tree.glanceOrExplain(path);
+    if (typeof text !== 'string') return refused(path, text.reason);
+    const facts = project.facts.of(path, text, 'everything');
+    if ('reason' in facts) return refused(path, facts.reason);
+    const { observations, refusals }: Outcome = { observations: [], refusals: [] };
+    checkSource({
+      observations,
+      refusals,
+      path,
+      text,
+      facts,
+      project,
+      resolver,
+      exports,
+      thirdParty,
+      formerTarget,
+      looksInside,
+    });
+    return { observations, refusals, applies: true };
   }
 
   private inspectOther(path: string, { isInQuestion = () => true, requestedBefore }: Focus): Inspection {
     const { project, outside } = this;
-    const outcome: Outcome = { observations: [], refusals: [] };
-    if (!outside) return { ...outcome, applies: false };
+    const { observations, refusals }: Outcome = { observations: [], refusals: [] };
+    if (!outside) return { observations, refusals, applies: false };
     const refusal = refusalToRead(project.tree.glanceOrExplain(path));
-    if (refusal) return { observations: [], refusals: [{ subject: path, reason: `it ${refusal}` }], applies: true };
-    const context = { ...outcome, ...outside, project, path, isInQuestion };
+    if (refusal) return refused(path, refusal);
+    const context = { observations, refusals, project, path, isInQuestion, ...outside };
     const asksForPackages = holdsVersions(path) && checkDependencies(context, path, requestedBefore?.());
     const commands = readCommands(project, path);
-    checkCommands(context, commands);
-    return { ...outcome, applies: isManifest(path) || asksForPackages || commands.some(isInQuestion) };
+    if (commands.length > 0) checkCommands(context, commands);
+    return { observations, refusals, applies: isManifest(path) || asksForPackages || commands.some(isInQuestion) };
   }
+}
+
+function refused(path: string, reason: string): Inspection {
+  return { observations: [], refusals: [{ subject: path, reason: `it ${reason}` }], applies: true };
 }

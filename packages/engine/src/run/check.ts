@@ -6,8 +6,9 @@ import type { Registry } from '../registry/registry.ts';
 import { diffViewOf, type FileView } from '../report/diff-view.ts';
 import type { Report } from '../report/report.ts';
 import { buildReport, type Run } from '../report/score.ts';
-import { type Change, readChange, readRevision, readWorkingChange, type Revision } from '../tree/change.ts';
-import { folderTree } from '../tree/disk.ts';
+import { type Change, readChange, readRevision, type Revision } from '../tree/change.ts';
+import { folderTree, workingTreeSoon } from '../tree/disk.ts';
+import { readWorkingChange } from '../tree/working-change.ts';
 import { Analysis } from './analysis.ts';
 import { applyBaseline, type Baseline, readBaseline } from './baseline.ts';
 import { ResultCache } from './cache/result-cache.ts';
@@ -144,8 +145,10 @@ async function readSubject(
   if (options.staged && options.head !== undefined)
     throw new IzriError('--staged and --head each name what to judge. Pass one of them.');
   const isWorkingTree = !options.staged && options.head === undefined;
-  if (repository && !repository.bare && isWorkingTree && !options.all)
-    return readWorkingChange(repository, options.base, env);
+  if (repository && !repository.bare && isWorkingTree)
+    return options.all
+      ? { revision: await workingTreeSoon(repository) }
+      : readWorkingChange(repository, options.base, env);
   if (repository) {
     const revision = readRevision(repository, options);
     return { revision, change: options.all ? undefined : readChange(repository, revision, options.base, env) };

@@ -104,14 +104,16 @@ export class Stages {
     const { project } = analysis;
     try {
       const inspection = review ? review.inspect(file) : analysis.inspect(file);
-      const results = review ? review.resultsFor(file, inspection) : resultsOf(project, file, inspection);
+      const { findings, unchecked } = review
+        ? review.resultsFor(file, inspection)
+        : resultsOf(project, file, inspection);
       const isAdded = (line: number): boolean => review?.change.isAddedLine(file, line) ?? false;
       const wasJudged = (line: number): boolean => !review || isSourceFile(file) || isAdded(line);
       const text = review && !review.change.touched.has(file) ? '' : (project.tree.glance(file) ?? '');
       const ignores = ignoreCommentsIn(file, text, inspection, wasJudged)
         .map((comment) => ({ ...comment, added: isAdded(comment.line) }))
         .filter(({ added, used }) => added || used === false);
-      return { ...results, ignores, applies: inspection.applies };
+      return { findings, unchecked, ignores, applies: inspection.applies };
     } catch (error) {
       return {
         ...crashResults('references', file, error, project.config),

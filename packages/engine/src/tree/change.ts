@@ -3,9 +3,10 @@ import type { Environment } from '../common/environment.ts';
 import { IzriError } from '../common/errors.ts';
 import { isManifest, isSourceFile, nameOf } from '../common/paths.ts';
 import { findBase, unknownRef } from './base.ts';
-import { workingTree, workingTreeSoon } from './disk.ts';
+import { workingTree } from './disk.ts';
+import { type Difference, differencesFrom, type Side } from './git-diff.ts';
 import { commitTree, indexTree } from './git-objects.ts';
-import { gitRecords, type Repository, resolveCommit } from './git.ts';
+import { type Repository, resolveCommit } from './git.ts';
 import { addedLines, similarity } from './line-diff.ts';
 import type { Tree } from './tree.ts';
 
@@ -35,11 +36,9 @@ export interface Change {
   readonly isAddedLine: (file: string, line: number) => boolean;
 }
 
-type Side = Pick<Revision, 'commit' | 'staged'>;
-
 /** What git says of a change, which leaves out untracked files. */
 interface Comparison extends Pick<Change, 'baseCommit' | 'headCommit' | 'baseTree'> {
-  readonly records: readonly string[];
+  readonly differences: readonly Difference[];
 }
 
 const RENAME_SIMILARITY = 0.5;
@@ -65,54 +64,37 @@ export function readChange(
   return changeOf(revision, compareWithBase(repository, revision, ref, env));
 }
 
-/** `readRevision` and `readChange` for the working tree, with git's commands side by side. */
-export async function readWorkingChange(
-  repository: Repository,
-  ref: string | undefined,
-  env: Environment,
-): Promise<{ revision: Revision; change: Change }> {
-  const [revision, comparison] = await workingTreeSoon(repository, () => {
-    const found = compareWithBase(repository, {}, ref, env);
-    if (found.records.length > 0) found.baseTree();
-    return found;
-  });
-  return { revision, change: changeOf(revision, comparison) };
-}
-
 /** What a revision changes since one commit. Without one, every file is new. */
 export function changeSince(repository: Repository, revision: Revision, baseCommit: string | undefined): Change {
   return changeOf(revision, compare(repository, revision, baseCommit));
 }
 
-function compareWithBase(repository: Repository, side: Side, ref: string | undefined, env: Environment): Comparison {
+export function compareWithBase(
+  repository: Repository,
+  side: Side,
+  ref: string | undefined,
+  env: Environment,
+): Comparison {
   const head = side.commit ?? resolveCommit(repository, 'HEAD');
   const baseCommit = findBase(repository, { ref, head, judgesCommit: side.commit !== undefined, env });
   return { ...compare(repository, side, baseCommit), headCommit: head };
 }
 
-function compare(repository: Repository, { commit, staged }: Side, baseCommit: string | undefined): Comparison {
+function compare(repository: Repository, side: Side, baseCommit: string | undefined): Comparison {
   const baseTree = once(() => commitTree(repository, baseCommit));
-  // Plumbing commands neither refresh the index nor follow the user's diff settings.
-  const command = commit ? ['diff-tree', '-r'] : ['diff-index', ...(staged ? ['--cached'] : [])];
-  const records =
-    baseCommit === undefined
-      ? []
-      : diffRecords(repository, [...command, '--name-status', baseCommit, ...(commit ? [commit] : [])]);
-  return { baseCommit, headCommit: commit, baseTree, records };
+  const differences = baseCommit === undefined ? [] : differencesFrom(repository, baseCommit, side);
+  return { baseCommit, headCommit: side.commit, baseTree, differences };
 }
 
-function changeOf(revision: Revision, { records, baseCommit, headCommit, baseTree }: Comparison): Change {
+export function changeOf(revision: Revision, { differences, baseCommit, headCommit, baseTree }: Comparison): Change {
   const touched = new Map<string, string | undefined>();
   const removed = new Map<string, string | undefined>();
 
   if (baseCommit === undefined) for (const path of revision.tree.entries.keys()) touched.set(path, undefined);
   else {
-    for (let index = 0; index < records.length;) {
-      const status = records[index++]?.[0];
-      const oldPath = records[index++] ?? '';
-      const path = status === 'R' ? (records[index++] ?? '') : oldPath;
-      if (status === 'D' || status === 'R') removed.set(oldPath, status === 'R' ? path : undefined);
-      if (status !== 'D') touched.set(path, status === 'A' ? undefined : oldPath);
+    for (const { path, before } of differences) {
+      if (before && before.path !== path) removed.set(before.path, path);
+      if (path !== undefined) touched.set(path, before?.path);
     }
     for (const path of revision.untracked ?? []) touched.set(path, removed.delete(path) ? path : undefined);
     if (revision.untracked) {
@@ -127,17 +109,6 @@ function changeOf(revision: Revision, { records, baseCommit, headCommit, baseTre
   const isAddedLine = (file: string, line: number): boolean =>
     touched.has(file) && (touched.get(file) === undefined || addedIn(file).has(line));
   return { baseCommit, headCommit, baseTree, touched, removed, isAddedLine };
-}
-
-/** Finding an edited rename needs the files' contents, which a partial or damaged clone may lack. */
-function diffRecords({ root }: Repository, [command = '', ...args]: readonly string[]): string[] {
-  const diff = (renames: string): string[] =>
-    gitRecords(root, [command, '-z', renames, '-l5000', '--ignore-submodules', ...args, '--']);
-  try {
-    return diff('--find-renames');
-  } catch {
-    return diff('--find-renames=100%');
-  }
 }
 
 function isChecked(path: string): boolean {

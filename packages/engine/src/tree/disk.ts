@@ -10,7 +10,7 @@ import { type EntryKind, type Storage, Tree } from './tree.ts';
 
 const NEVER_LISTED = ['.git', 'node_modules'];
 const LIST = ['ls-files', '-z', '-t'];
-const TRACKED = ['--stage', '--cached', '--deleted'];
+const TRACKED = ['--stage', '--cached'];
 const UNTRACKED = ['--others', '--exclude-standard', '--exclude=node_modules/'];
 
 export interface WorkingTree {
@@ -20,23 +20,32 @@ export interface WorkingTree {
 
 /** The working tree: tracked files that are still there, and untracked ones that git does not ignore. */
 export function workingTree({ root }: Repository): WorkingTree {
-  return listedTree(root, gitRecords(root, [...LIST, ...TRACKED, ...UNTRACKED]));
+  return listedTree(root, gitRecords(root, [...LIST, ...TRACKED, '--deleted', ...UNTRACKED]));
 }
 
-/** The search for untracked files is git's slowest step, so the rest and `meanwhile` are done as it goes on. */
-export async function workingTreeSoon<T>({ root }: Repository, meanwhile: () => T): Promise<[WorkingTree, T]> {
-  const [untracked, [tracked, result]] = await Promise.all([
+/** As `workingTree`, with git's listings side by side. `findDeleted` runs beside them. */
+export async function workingTreeSoon(
+  repository: Repository,
+  findDeleted = (): string[] => deletedFiles(repository),
+): Promise<WorkingTree> {
+  const { root } = repository;
+  const [untracked, tracked, deleted] = await Promise.all([
     gitRecordsSoon(root, [...LIST, ...UNTRACKED]),
-    Promise.resolve().then(() => [gitRecords(root, [...LIST, ...TRACKED]), meanwhile()] as const),
+    gitRecordsSoon(root, [...LIST, ...TRACKED]),
+    Promise.resolve().then(findDeleted),
   ]);
-  return [listedTree(root, [...untracked, ...tracked]), result];
+  return listedTree(root, untracked.concat(tracked), deleted);
 }
 
-function listedTree(root: string, records: readonly string[]): WorkingTree {
+/** The tracked files that are gone from the disk. */
+export function deletedFiles({ root }: Repository): string[] {
+  return gitRecords(root, ['ls-files', '-z', '--deleted']);
+}
+
+function listedTree(root: string, records: readonly string[], deleted: string[] = []): WorkingTree {
   const entries = new Map<string, EntryKind>();
   const outsideSparseCheckout = new Map<string, string>();
   const untracked: string[] = [];
-  const deleted: string[] = [];
   for (const record of records) {
     const tag = record[0];
     if (tag === '?') {

@@ -39,6 +39,7 @@ function objectTree(root: string, records: string[], idColumn: number): Tree {
 }
 
 export function readBlobs(root: string, ids: readonly string[]): (string | Unreadable)[] {
+  if (ids.length === 0) return [];
   const output = gitBytes(root, ['cat-file', '--batch'], `${ids.join('\n')}\n`);
   let offset = 0;
   return ids.map(() => {

@@ -147,13 +147,17 @@ export class Tree {
 
 function indexFolders(paths: Iterable<string>): Map<string, string[]> {
   const folders = new Map<string, string[]>([['', []]]);
-  const add = (path: string): void => {
-    const parent = folderOf(path);
-    remember(folders, parent, () => {
-      add(parent);
+  const namesIn = (folder: string): string[] =>
+    remember(folders, folder, () => {
+      namesIn(folderOf(folder)).push(nameOf(folder));
       return [];
-    }).push(nameOf(path));
-  };
-  for (const path of paths) add(path);
+    });
+  // git lists a folder's files together, so most need no look-up.
+  let [folder, names] = ['', namesIn('')];
+  for (const path of paths) {
+    const slash = path.lastIndexOf('/');
+    if (slash !== folder.length || !path.startsWith(folder)) names = namesIn((folder = folderOf(path)));
+    names.push(path.slice(slash + 1));
+  }
   return folders;
 }

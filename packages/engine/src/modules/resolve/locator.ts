@@ -75,9 +75,11 @@ export class Locator {
   /** Files that match only under the importer's own settings: `moduleSuffixes`, platforms, a bundler's extensions. */
   private variants(path: string, importer: string): string[] {
     const { tree, toolConfigs } = this.project;
-    if (!tree.isFolder(folderOf(path))) return [];
-    const suffixes = this.suffixesFor(importer);
     const [, stem = path, extension = ''] = /^(.*)(\.\w+)$/.exec(path) ?? [];
+    // Every variant's name starts so, and without one no tool's config need be read.
+    const start = nameOf(stem);
+    if (!tree.list(folderOf(path)).some((name) => name.startsWith(start))) return [];
+    const suffixes = this.suffixesFor(importer);
     return unique([
       ...suffixes.flatMap((suffix) => resolveWithTypeScript(tree, path, [suffix]) ?? []),
       ...(suffixes.length > 0 ? [...IMAGE_DENSITIES, ...suffixes] : [])

@@ -31,15 +31,20 @@ export class Resolver {
 
   resolve(specifier: string, importer: string): Resolution {
     if (this.project.isKnownModule(specifier)) return { kind: 'supplied', by: CONFIG_PATH };
-    const resolution = this.resolvePlain(specifier, importer);
-    if (resolution.kind === 'file' || !/[!?]|\w#/.test(specifier)) return resolution;
+    if (!/[!?]|\w#/.test(specifier)) return this.resolvePlain(specifier, importer);
 
     // A loader prefix, query or fragment is not part of the file's name, and changes what the module exports.
     const plain = specifier.replace(/\?.*|(?<=\w)#.*/, '').replace(/^.*!/, '');
-    if (plain === '' || /^[^!]*\?.*!/.test(specifier)) return unknown('a loader with options makes the module');
-    const inner = this.resolvePlain(plain, importer);
+    const isMadeByLoader = plain === '' || /^[^!]*\?.*!/.test(specifier);
+    const inner = isMadeByLoader
+      ? unknown('a loader with options makes the module')
+      : this.resolvePlain(plain, importer);
+    // A file's name may hold `!` or `#`, but hardly a query, and to rule a file out takes long.
+    const asWritten =
+      inner.kind === 'file' && specifier.includes('?') ? undefined : this.resolvePlain(specifier, importer);
+    if (asWritten?.kind === 'file') return asWritten;
     if (inner.kind === 'file') return { ...inner, opaque: 'a loader or query transforms it' };
-    return isAbsent(resolution) ? inner : resolution;
+    return asWritten && !isMadeByLoader && !isAbsent(asWritten) ? asWritten : inner;
   }
 
   /** Whether some config maps a name that also resolves as a package or a built-in. */

@@ -7,12 +7,14 @@ import type {
   StaticExport,
   StaticImport,
 } from 'oxc-parser';
-import { type ImportedName, insideQuotes, type ModuleFacts } from '../facts.ts';
+import { emptyFacts, type ImportedName, insideQuotes, type ModuleFacts } from '../facts.ts';
 
-export function readModuleRecord(record: EcmaScriptModule, facts: ModuleFacts): void {
+export function readModuleRecord(record: EcmaScriptModule): ModuleFacts {
+  const facts = emptyFacts();
   const imported = new Set<number>();
   for (const statement of record.staticImports) imported.add(readImport(statement, facts));
   for (const statement of record.staticExports) readExport(statement, imported, facts);
+  return facts;
 }
 
 /** Nothing for `*`, which has no place. A default has a place but no name. */

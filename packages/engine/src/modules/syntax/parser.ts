@@ -1,11 +1,12 @@
 import { createRequire } from 'node:module';
 import type * as Babel from '@babel/parser';
-import type { EcmaScriptModule, OxcError, ParserOptions, Program } from 'oxc-parser';
+import type { OxcError, ParserOptions, Program } from 'oxc-parser';
 // oxc's main entry also loads a visitor and converts every comment, neither of which izri needs.
 import { parseSync } from 'oxc-parser/src-js/bindings';
 import { jsonParseAst } from 'oxc-parser/src-js/wrap';
 import { once } from '../../common/collections.ts';
-import type { SyntaxProblem } from '../facts.ts';
+import type { ModuleFacts, SyntaxProblem } from '../facts.ts';
+import { readModuleRecord } from './module-record.ts';
 import type { Script } from './scripts.ts';
 
 interface SyntaxTree {
@@ -15,9 +16,8 @@ interface SyntaxTree {
 }
 
 export interface ParsedScript extends Script {
-  readonly hasErrors: boolean;
-  /** The import and export statements, at a tenth of the tree's cost. After an error it has those that came before. */
-  readonly record: () => EcmaScriptModule;
+  /** What the import and export statements say, at a tenth of the tree's cost. After an error, those before it. */
+  readonly record: () => { readonly facts: ModuleFacts; readonly hasErrors: boolean };
   readonly tree: () => SyntaxTree;
 }
 
@@ -33,10 +33,11 @@ export function parseScript(script: Script): ParsedScript {
   // A tree that is never read keeps its native memory for long. Copying it out takes time, but frees that at once.
   const json = (parsedSoFar += script.code.length) > PLENTY_OF_SOURCE ? result.program : undefined;
   const tree = once(() => syntaxTree(script, jsonParseAst(json ?? result.program), errors));
-  return { ...script, hasErrors: errors.length > 0, record: once(() => result.module), tree };
+  const module = once(() => result.module);
+  return { record: () => ({ facts: readModuleRecord(module()), hasErrors: errors.length > 0 }), tree, ...script };
 }
 
-function syntaxTree(script: Script, program: Program, errors: readonly OxcError[]): SyntaxTree {
+export function syntaxTree(script: Script, program: Program, errors: readonly OxcError[]): SyntaxTree {
   const recovered = program.body.length > 0;
   const error = errors.find((candidate) => !recovered || !isTolerated(candidate, script));
   if (!error) return { program };
@@ -46,7 +47,7 @@ function syntaxTree(script: Script, program: Program, errors: readonly OxcError[
   return { program, problem: { message: error.message, start, end } };
 }
 
-function optionsFor({ language }: Script): ParserOptions {
+export function optionsFor({ language }: Script): ParserOptions {
   return { lang: language, sourceType: 'unambiguous', preserveParens: false };
 }
 

@@ -4,7 +4,6 @@ import { emptyFacts, type ModuleFacts } from '../facts.ts';
 import { readCommonJs } from './commonjs.ts';
 import { mayReadEnv, readEnvReads } from './env-reads.ts';
 import { LOADER_CLUE, readLoaderCalls } from './loader-calls.ts';
-import { readModuleRecord } from './module-record.ts';
 import { refusalToParse } from './nesting.ts';
 import { type ParsedScript, parseScript } from './parser.ts';
 import { scriptsOf } from './scripts.ts';
@@ -21,14 +20,14 @@ const EXPORTED_TYPE_NAME = /(?<=\bexport\s+(?:type|interface)\s+)[\w$]+/g;
 const JSDOC_TYPE_NAME =
   /@(?:typedef|callback)\s*(?:\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\})?[\s*]*([\w$]+)/g;
 
-export function readFactsOrRefuse(path: string, text: string, depth: Depth): FactsOrRefusal {
-  return refusalToParse(path, text) ?? readFacts(path, text, depth);
+export function readFactsOrRefuse(path: string, text: string, depth: Depth, parse = parseScript): FactsOrRefusal {
+  return refusalToParse(path, text) ?? readFacts(path, text, depth, parse);
 }
 
 /** Parses a source file. The text must have passed `refusalToParse`. */
-export function readFacts(path: string, text: string, depth: Depth): ModuleFacts {
+export function readFacts(path: string, text: string, depth: Depth, parse = parseScript): ModuleFacts {
   const { isComponent, sources, scripts: written } = scriptsOf(path, text);
-  const scripts = written.map(parseScript);
+  const scripts = written.map(parse);
   const [only] = scripts;
   if (only && !isComponent) return readScript(only, depth);
 
@@ -79,28 +78,27 @@ export function jsDocTypeNames(code: string): string[] {
 /** Returns nothing when the script may hold something that the module record leaves out. */
 export function readFromRecord(script: ParsedScript, depth: Depth): ModuleFacts | undefined {
   const { code, language } = script;
-  if (script.hasErrors || language === 'dts' || EXPORTS_BEYOND_RECORD.test(code)) return undefined;
+  if (language === 'dts' || EXPORTS_BEYOND_RECORD.test(code)) return undefined;
   if (
     depth === 'everything' &&
     (code.search(LOADER_CLUE) >= 0 || mayReadEnv(code) || REFERENCES_BEYOND_RECORD.test(code))
   ) {
     return undefined;
   }
-  const facts = emptyFacts();
-  readModuleRecord(script.record(), facts);
+  const { facts, hasErrors } = script.record();
   const isEsModule =
     facts.exports.names.size > 0 ||
     facts.exports.stars.length > 0 ||
     (facts.references.length > 0 && !/\bexports\b/.test(code));
-  return isEsModule ? facts : undefined;
+  return isEsModule && !hasErrors ? facts : undefined;
 }
 
 export function readFromTree(script: ParsedScript, depth: Depth): ModuleFacts {
   const { code, language } = script;
-  const facts = emptyFacts();
   const { program, problem } = script.tree();
-  if (problem && program.body.length === 0) {
-    readModuleRecord(script.record(), facts);
+  const gaveUp = problem && program.body.length === 0;
+  const facts = gaveUp ? script.record().facts : emptyFacts();
+  if (gaveUp) {
     // The statement in which the parser gave up is recorded too, with whatever it had read of it.
     const unfinished = facts.references.findIndex(({ specifier, end }) => specifier === '' || end >= problem.start);
     if (unfinished >= 0) facts.references.length = unfinished;
