@@ -5,6 +5,7 @@ import { codeCacheOf, compileBundle } from './code-cache.ts';
 import type * as AgentCommands from './agent-commands.ts';
 import type * as HookChecks from './hook/checks.ts';
 import type * as Hook from './hook/run-hook.ts';
+import { underDefaultFlags } from './long-run.ts';
 import type * as TestCommands from './test-commands.ts';
 
 /**
@@ -31,6 +32,7 @@ export function loadBundle<Name extends keyof Bundles>(name: Name): Bundles[Name
   // izri-ignore reference_unparsed_import: the build writes every bundle
   if (!existsSync(cache)) return load(file) as Bundles[Name];
   const module = { exports: {} };
-  (compileBundle(file, readFileSync(cache)).runInThisContext() as Start)(load, file, __dirname, module);
+  const script = underDefaultFlags(() => compileBundle(file, readFileSync(cache)));
+  (script.runInThisContext() as Start)(load, file, __dirname, module);
   return module.exports as Bundles[Name];
 }

@@ -146,6 +146,14 @@ CMD ["npm", "run", "db:seed"]`,
     },
   ],
   [
+    'a code block is read to its end, past a comment that looks like a heading',
+    {
+      'README.md': `${fenced('npm run serve # ! script_missing\n\n# Then\nls')}\n# Use\n\nText.\n`,
+      'output.md': fenced('npm run serve\n\n# The prompt shows that the line above is output.\n$ ls'),
+      'later.md': `# One\n\nText.\n\n# Two\n\n${fenced('pnpm run serve # ! script_missing')}\n# Three\n`,
+    },
+  ],
+  [
     "an agent's instructions count inside sentences too",
     {
       'CLAUDE.md': `- Run \`npm run build\` first.
