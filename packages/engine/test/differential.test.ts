@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { runInNewContext } from 'node:vm';
+import { MessageChannel, Worker } from 'node:worker_threads';
 import fc from 'fast-check';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
@@ -104,6 +106,19 @@ test("reading the parser's memory gives the same facts as reading its JSON", () 
   const sources = casesIn('references').flatMap(({ sections }) => sections.filter(({ path }) => isSourceFile(path)));
   for (const { path, body } of [...odd, ...sources])
     expect(readFacts(path, body, 'everything', parseScriptRaw), body).toEqual(readFacts(path, body, 'everything'));
+});
+
+// A run gives the same results when this thread dies, so nothing else would notice.
+test('the parsing thread that ships delivers those facts', async () => {
+  const { port1: own, port2: port } = new MessageChannel();
+  const workerData = { port, claims: new Int32Array(new SharedArrayBuffer(4)) };
+  const script = new URL('../../../dist/parse-worker.cjs', import.meta.url);
+  const ended = once(new Worker(script, { workerData, transferList: [port], execArgv: [] }), 'exit');
+  const job = { index: 0, path: 'a.ts', text: "export { b } from './b';" };
+  own.postMessage([job]);
+  own.postMessage(null);
+  const [[answer]] = await Promise.all([once(own, 'message'), ended]);
+  expect(answer).toEqual([0, readFacts(job.path, job.text, 'everything')]);
 });
 
 test('the lines that are not added are a longest common subsequence', () => {

@@ -45,6 +45,22 @@ test('only an edited file is checked again, and those that it gives another answ
   expect((await run({ cache: false })).checked).toHaveLength(5);
 });
 
+test('in a large project a few edits leave the cache as it is, and it stays true', async () => {
+  const more = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`lib/${index}.ts`, 'export {};']));
+  const { run, after, folder } = checker(scratchFolder({ ...SHOP, ...more }));
+  const stored = () => fs.readFileSync(join(folder, fs.readdirSync(folder)[0]!), 'utf8');
+  await run();
+  const first = stored();
+  expect((await after({ 'price.ts': 'export const price = 2, tax = 3;' })).subjects).toEqual(['RATE']);
+  expect(await after({ 'price.ts': SHOP['price.ts'] })).toMatchObject({ checked: [], subjects: ['tax', 'RATE'] });
+  expect(stored()).toBe(first);
+
+  // The files that this run has no need to read are still watched afterwards.
+  await after({ 'lib/1.ts': '', 'lib/2.ts': '', 'lib/3.ts': '', 'lib/4.ts': '' });
+  expect(stored()).not.toBe(first);
+  expect(await after({ 'lib/9.ts': "import './gone';" })).toMatchObject({ checked: ['lib/9.ts'] });
+});
+
 const VERSIONS: Record<string, (string | null)[]> = {
   'src/app.ts': [
     `import { a, b } from './barrel';\nimport { c } from './legacy.js';\nimport { d } from './data.json';

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { once } from '../common/collections.ts';
+import { digestOf } from '../common/digest.ts';
 import { childPath } from '../common/paths.ts';
 import { MAX_FILE_BYTES, textOf, type Unreadable } from './contents.ts';
 import { kindOfMode, readBlobs } from './git-objects.ts';
@@ -9,6 +10,7 @@ import { gitignoreMatcher } from './gitignore.ts';
 import { type EntryKind, type Storage, Tree } from './tree.ts';
 
 const NEVER_LISTED = ['.git', 'node_modules'];
+const FIRST_OF_BOM = 0xef;
 const LIST = ['ls-files', '-z', '-t'];
 const TRACKED = ['--stage', '--cached'];
 const UNTRACKED = ['--others', '--exclude-standard', '--exclude=node_modules/'];
@@ -134,6 +136,10 @@ function diskStorage(root: string): Storage {
   return {
     load: (paths, kinds) =>
       paths.map((path) => (kinds.get(path) === 'link' ? readLink : readRegularFile)(`${root}/${path}`)),
+    digestOfBytes: (path) => {
+      const bytes = readBytes(`${root}/${path}`);
+      return 'reason' in bytes || bytes[0] === FIRST_OF_BOM ? undefined : digestOf(bytes);
+    },
     holdsUnlisted: (path) => {
       try {
         return fs.statSync(join(root, path), { throwIfNoEntry: false })?.isFile() ?? false;
@@ -160,6 +166,12 @@ const readBuffer = once(() => Buffer.allocUnsafe(MAX_FILE_BYTES + 1));
 const READ_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK;
 
 export function readRegularFile(file: string): string | Unreadable {
+  const bytes = readBytes(file);
+  return 'reason' in bytes ? bytes : textOf(bytes);
+}
+
+/** The bytes are overwritten by the next call. */
+function readBytes(file: string): Buffer | Unreadable {
   const buffer = readBuffer();
   let descriptor: number | undefined;
   try {
@@ -168,7 +180,7 @@ export function readRegularFile(file: string): string | Unreadable {
     for (let read = -1; read !== 0 && size < buffer.length; size += read) {
       read = fs.readSync(descriptor, buffer, size, buffer.length - size, null);
     }
-    return textOf(buffer.subarray(0, size));
+    return buffer.subarray(0, size);
   } catch (error) {
     return { reason: `could not be read (${(error as NodeJS.ErrnoException).code ?? 'unknown error'})` };
   } finally {

@@ -13,6 +13,8 @@ export interface Storage {
   load(paths: readonly string[], entries: ReadonlyMap<string, EntryKind>): (string | Unreadable)[];
   /** Whether a path that the tree does not list is there all the same, as ignored files are. */
   holdsUnlisted?(path: string): boolean;
+  /** The digest of a file's bytes, which for plain UTF-8 is that of its text, and is quicker to get. */
+  digestOfBytes?(path: string): string | undefined;
 }
 
 /** Where a path leads once links are followed. */

@@ -22,6 +22,7 @@ interface Stored {
   readonly checked: [path: string, premises: number[], results?: FileResults][];
 }
 
+const DIGEST_LENGTH = 32;
 const CLEAN: FileResults = { findings: [], unchecked: [], ignores: [], applies: true };
 
 /**
@@ -32,7 +33,9 @@ export class ResultCache {
   private readonly kept = new Map<string, { results: FileResults; lookUps: readonly LookUp[] }>();
   private readonly premises: Premises;
   private readonly file: CacheFile<Stored>;
-  private isSaved = false;
+  /** The digests of the files that were found unedited. */
+  private readonly unedited = new Map<string, string>();
+  private checkedAnew = 0;
 
   constructor(
     private readonly analysis: Analysis,
@@ -56,7 +59,7 @@ export class ResultCache {
     const isLasting =
       !results.hasCrashed && results.findings.every(({ category }) => category !== 'package_suspicious');
     if (isLasting) this.kept.set(path, { results, lookUps });
-    this.isSaved = false;
+    this.checkedAnew += 1;
     return results;
   }
 
@@ -65,7 +68,8 @@ export class ResultCache {
   }
 
   save(): void {
-    if (this.isSaved) return;
+    // Checking a few files again next time is quicker than writing the results of all.
+    if (this.checkedAnew <= this.kept.size / 100) return;
     const { project } = this.analysis;
     const { tree } = project;
     const premises: Premise[] = [];
@@ -86,8 +90,18 @@ export class ResultCache {
       installed: this.outside.installed.disk.sightings(),
       unlisted: [...tree.unlisted],
       consulted: [...tree.consulted],
-      texts: tree.loaded().map((path) => [path, this.digestOfText(path)]),
+      texts: this.digestsOfTexts(),
     });
+  }
+
+  private digestsOfTexts(): Stored['texts'] {
+    const digests = new Map(this.unedited);
+    for (const path of this.analysis.project.tree.loaded()) {
+      const digest = this.digestOfText(path);
+      // Results may rest on both texts of a file that was edited during the run, so neither may match.
+      digests.set(path, (digests.get(path) ?? digest) === digest ? digest : 'unsettled');
+    }
+    return [...digests];
   }
 
   /** What all results rest on: this build of izri, its settings, and which files there are. */
@@ -103,8 +117,11 @@ export class ResultCache {
   private keepWhatHolds(stored: Stored): void {
     const { project } = this.analysis;
     const { tree } = project;
-    tree.prefetch(stored.texts.map(([path]) => path));
-    const edited = new Set(stored.texts.filter(([path, was]) => this.digestOfText(path) !== was).map(([path]) => path));
+    const doubtful = stored.texts.filter(
+      ([path, was]) => tree.storage.digestOfBytes?.(path)?.slice(0, DIGEST_LENGTH) !== was,
+    );
+    tree.prefetch(doubtful.map(([path]) => path));
+    const edited = new Set(doubtful.filter(([path, was]) => this.digestOfText(path) !== was).map(([path]) => path));
     const consulted = new Set(stored.consulted);
     const groundsHold =
       [...edited].every((path) => !consulted.has(path) && !project.declaresModules(path)) &&
@@ -122,12 +139,12 @@ export class ResultCache {
       if (!edited.has(path) && lookUps.every((premise) => premise !== undefined))
         this.kept.set(path, { results, lookUps });
     }
-    this.isSaved = edited.size === 0;
+    for (const [path, digest] of stored.texts) if (!edited.has(path)) this.unedited.set(path, digest);
   }
 
   private readonly digestOfText = memoize((path: string): string => {
     const contents = this.analysis.project.tree.peek(path);
-    return typeof contents === 'string' ? digestOf(contents).slice(0, 32) : (contents?.reason ?? '');
+    return typeof contents === 'string' ? digestOf(contents).slice(0, DIGEST_LENGTH) : (contents?.reason ?? '');
   });
 
   /** A route's address may hold a token. */
