@@ -101,6 +101,41 @@ describe('under a 512 MB heap', () => {
     expect(findings.map(({ subject }) => subject)).toEqual(['nope']);
     expect(unchecked.map(({ line }) => line)).toEqual([2, 3]);
   });
+
+  test('a chain of barrels, or of tsconfigs, that is past its limit leaves only its own names open', async () => {
+    const chain = (length: number, link: (index: number) => string[]) =>
+      Object.fromEntries(Array.from({ length }, (_, index) => link(index)));
+    const { findings, unchecked } = await inSmallHeap(
+      scratchFolder({
+        ...FAULT,
+        ...chain(5010, (index) => [`r${index}.ts`, index < 5009 ? `export * from './r${index + 1}';` : 'export {};']),
+        ...chain(200, (index) => [`c${index}.json`, `{ "extends": "./c${index + 1}.json" }`]),
+        'tsconfig.json': '{ "extends": "./c0.json" }',
+        'use.ts': "import { far } from './r0';\nimport '@/alias';\nimport { near } from './r100';",
+      }),
+    );
+    expect(places(findings)).toEqual(['import_unresolved a.js:1', 'export_missing use.ts:3']);
+    expect(unchecked.map(({ reason }) => reason)).toEqual([
+      expect.stringContaining('r0.ts passes names on through more than 5000 modules'),
+      expect.stringContaining('tsconfig.json extends more than 100 configs'),
+    ]);
+  });
+
+  test('a test report past a limit is refused by name, and the others are read', async () => {
+    const { run } = changeOf({}, { 'a.js': '' }, { NODE_OPTIONS: '--max-old-space-size=512' });
+    const reports = scratchFolder({
+      'deep.xml': '<testsuite>'.repeat(100_000),
+      'good.xml': junit('adds'),
+      'large.xml': '',
+      'text.xml': `<testsuite>${'x'.repeat(101 * 2 ** 20)}`,
+    });
+    fs.truncateSync(join(reports, 'large.xml'), 2 ** 30 + 1);
+    const { tests, findings } = await run('upload', '--junit', join(reports, '*.xml'));
+    expect(tests).toMatchObject({ status: 'ERROR', counts: { passed: 1 } });
+    expect(JSON.stringify(findings)).toMatch(
+      /deep.xml nests more than 500 deep.*large.xml is larger than 1 GB.*text.xml has more than 100 MB between two tags/,
+    );
+  });
 });
 
 test('many files, which a second thread helps to parse, each get their own findings', async () => {

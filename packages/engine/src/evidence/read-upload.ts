@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import { remember, unique } from '../common/collections.ts';
 import { digestOf } from '../common/digest.ts';
+import { statsOf } from '../common/files.ts';
 import { isSourceFile } from '../common/paths.ts';
 import { excerptOf } from '../common/text.ts';
 import { titleDigest } from '../gate/names.ts';
@@ -29,6 +30,8 @@ export type ReadUpload = Pick<
   'digest' | 'status' | 'counts' | 'failures' | 'passedTitles' | 'problems' | 'coverage' | 'reportFiles'
 >;
 
+/** Reports are streamed, so this bounds the time and not the memory. */
+const MAX_REPORT_GB = 1;
 const MAX_FAILURES_KEPT = 1000;
 const MAX_PASSES_KEPT = 200_000;
 
@@ -142,6 +145,8 @@ export class UploadReader {
       if (file !== undefined && !isSourceFile(file)) this.reportFiles.push(file);
       const near = [dirname(path), folder].flatMap((place) => pathFromRoot(root, place) ?? []);
       try {
+        if ((statsOf(path)?.size ?? 0) > MAX_REPORT_GB * 2 ** 30)
+          throw new BadReport(`is larger than ${MAX_REPORT_GB} GB`);
         this.digests.push(read(path, { near }));
       } catch (error) {
         if (!(error instanceof BadReport)) throw error;

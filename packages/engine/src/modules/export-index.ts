@@ -1,4 +1,4 @@
-import { memoize, once } from '../common/collections.ts';
+import { memoize, once, remember } from '../common/collections.ts';
 import { parseJsonObject } from '../common/json.ts';
 import { isSourceFile } from '../common/paths.ts';
 import { escapeRegExp } from '../common/text.ts';
@@ -11,13 +11,19 @@ export interface ExportList {
   /** Why there may be more. */
   readonly open: string | undefined;
   /** The module, and those whose names it passes on. */
-  readonly files: ReadonlySet<string>;
+  readonly files: readonly string[];
 }
+
+const MAX_CHAIN = 5000;
+/** In a ring of barrels every list holds every name, and to keep them all would fill the heap. */
+const MOST_ENTRIES_KEPT = 1_000_000;
 
 /** What first-party modules export, with `export *` followed. It holds for one state of the sources. */
 export class ExportIndex {
   /** Told of each module whose exports are asked for. */
   onAsked: ((file: string) => void) | undefined;
+  private readonly lists = new Map<string, ExportList>();
+  private entriesInLists = 0;
 
   constructor(
     private readonly project: Project,
@@ -51,20 +57,36 @@ export class ExportIndex {
     this.starTargets(barrel).files.filter((file) => !this.project.facts.has(file)),
   );
 
-  private readonly followed = memoize((file: string): ExportList => {
+  private followed(file: string): ExportList {
+    if (this.entriesInLists > MOST_ENTRIES_KEPT) {
+      this.lists.clear();
+      this.entriesInLists = 0;
+    }
+    return remember(this.lists, file, () => {
+      const list = this.follow(file);
+      this.entriesInLists += list.names.size + list.files.length;
+      return list;
+    });
+  }
+
+  private follow(file: string): ExportList {
     const names = new Set<string>();
     let open: string | undefined;
-    const reached = new Set([file]);
-    for (const current of reached) {
+    const steps = new Map([[file, 0]]);
+    for (const [current, step] of steps) {
       const own = this.own(current);
       for (const name of own.names) if (name !== 'default' || current === file) names.add(name);
       if (own.open) open ??= `the exports of ${current} cannot be listed: ${own.open}`;
       const onward = this.starTargets(current);
       open ??= onward.open;
-      for (const target of onward.files) reached.add(target);
+      for (const target of onward.files) {
+        if (steps.has(target)) continue;
+        if (step < MAX_CHAIN) steps.set(target, step + 1);
+        else open ??= `${file} passes names on through more than ${MAX_CHAIN} modules in a row`;
+      }
     }
-    return { names, open, files: reached };
-  });
+    return { names, open, files: [...steps.keys()] };
+  }
 
   private readonly starTargets = memoize((file: string): { files: string[]; open?: string } => {
     const files: string[] = [];

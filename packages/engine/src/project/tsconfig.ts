@@ -26,6 +26,7 @@ export interface Tsconfig extends Readonly<Settings> {
   readonly references: readonly string[];
 }
 
+const MAX_EXTENDS = 100;
 export const CONFIG_DIR = '${configDir}';
 
 const globMatcher = memoize((glob: string) =>
@@ -116,6 +117,8 @@ export class Tsconfigs {
       const parent = this.findParent(specifier, folderOf(path));
       if (parent === undefined) settings.gap = `${path} extends ${specifier}, which is not in the repository`;
       else if (parent === path || chain.includes(parent)) settings.gap = `${path} extends itself`;
+      else if (chain.length >= MAX_EXTENDS)
+        settings.gap = `${chain[0] ?? path} extends more than ${MAX_EXTENDS} configs in a row`;
       else Object.assign(settings, this.settingsOf(parent, configDir, [...chain, path]));
       variesByHeir ||= parent !== undefined && !this.settings.has(parent);
     }

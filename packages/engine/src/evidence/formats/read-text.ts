@@ -3,6 +3,9 @@ import fs from 'node:fs';
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
 
 const CHUNK_BYTES = 64 * 1024;
+const MAX_DEPTH = 500;
+/** The parser holds a text or an attribute whole. */
+const MAX_TEXT_MB = 100;
 // Runners copy a test's colour codes and other control characters into their XML, where they are illegal.
 // eslint-disable-next-line no-control-regex -- matching them is the point
 const ILLEGAL_IN_XML = /\u001b\[[\d;]*m|[\u0000-\u0008\u000b\u000c\u000e-\u001f\ufffe\uffff]/g;
@@ -13,7 +16,7 @@ const HARMLESS_XML_ERROR =
 /** A report that cannot be used. The message completes a sentence that starts with the file's name. */
 export class BadReport extends Error {}
 
-/** A file's text in pieces, so that a report of any size fits in memory. Returns a digest of its bytes. */
+/** A file's text in pieces, so that a large report fits in memory. Returns a digest of its bytes. */
 export function readInChunks(file: string, take: (text: string) => void): string {
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   const digest = createHash('sha256');
@@ -62,21 +65,29 @@ export function xmlReader(visitor: XmlVisitor): TextReader {
   const parser = new SaxesParser();
   const parents: string[] = [];
   let isEnding = false;
+  let sinceLastTag = 0;
   parser.on('error', ({ message }) => {
     if (HARMLESS_XML_ERROR.test(message)) return;
     throw new BadReport(isEnding ? 'is cut off' : `is not well-formed XML (${message.replace(/\.$/, '')})`);
   });
   parser.on('opentag', (tag) => {
+    if (parents.length >= MAX_DEPTH) throw new BadReport(`nests more than ${MAX_DEPTH} deep`);
+    sinceLastTag = 0;
     visitor.open(tag, parents);
     parents.push(tag.name);
   });
   parser.on('closetag', ({ name }) => {
+    sinceLastTag = 0;
     parents.pop();
     visitor.close(name);
   });
   for (const event of ['text', 'cdata'] as const) parser.on(event, visitor.text.bind(visitor));
   return {
-    write: (text) => void parser.write(text.replace(ILLEGAL_IN_XML, '')),
+    write(text) {
+      sinceLastTag += text.length;
+      if (sinceLastTag > MAX_TEXT_MB * 2 ** 20) throw new BadReport(`has more than ${MAX_TEXT_MB} MB between two tags`);
+      parser.write(text.replace(ILLEGAL_IN_XML, ''));
+    },
     end() {
       isEnding = true;
       parser.close();

@@ -51,6 +51,11 @@ export class EnvDeclarations {
     return remember(this.inSources, name, () => [...this.sources()].flatMap((file) => this.inSource(file, name) ?? []));
   }
 
+  /** Whether `inAnySource` would list a file. */
+  isDeclaredBy(file: string, name: string): boolean {
+    return isSourceFile(file) && this.mayDeclare(file) && this.inSource(file, name) !== undefined;
+  }
+
   templatesAbove(file: string): string[] {
     return this.templates().filter((template) => isWithin(folderOf(template), file));
   }

@@ -10,11 +10,13 @@ export interface Premise {
   /** A module's path, a variable's name, or a question as JSON. */
   readonly subject: string;
   readonly answer: string;
-  /** The files that gave the answer. */
-  readonly files: readonly string[];
+  /** The files that gave the answer. Without them, the look-up is always made again. */
+  readonly files?: readonly string[];
 }
 
 export type LookUp = Pick<Premise, 'kind' | 'subject'>;
+
+const MOST_FILES_KEPT = 1000;
 
 export class Premises {
   private readonly known = new Map<string, Premise>();
@@ -50,21 +52,33 @@ export class Premises {
   /** An earlier run's premise as it is now. The look-up is made again only if an edit could reach it. */
   renewed(earlier: Premise, edited: ReadonlySet<string>): Premise {
     const { kind, subject, files } = earlier;
-    const mentions = (file: string): boolean => this.analysis.project.tree.glance(file)?.includes(subject) ?? false;
-    const isReached =
-      kind === 'registry' || files.some((file) => edited.has(file)) || (kind === 'env' && [...edited].some(mentions));
+    if (!files) return this.of(earlier);
+    if (kind === 'env') {
+      // The other sources say what they said, and reading them all again would be a fifth of the run.
+      const { env } = this.analysis.project;
+      const declaring = [
+        ...files.filter((file) => !edited.has(file)),
+        ...[...edited].filter((file) => env.isDeclaredBy(file, subject)),
+      ];
+      return remember(this.known, kind + subject, () => ({ kind, subject, ...answerOf(declaring) }));
+    }
+    const isReached = files.some((file) => edited.has(file));
     return isReached ? this.of(earlier) : remember(this.known, kind + subject, () => earlier);
   }
 
   private answer({ kind, subject }: LookUp): Pick<Premise, 'answer' | 'files'> {
     const { exports, project } = this.analysis;
     if (kind === 'registry')
-      return { answer: digestOf(JSON.stringify(this.registry.recall(JSON.parse(subject) as Question))), files: [] };
-    if (kind === 'env') {
-      const files = project.env.inAnySource(subject).map(({ file }) => file);
-      return { answer: JSON.stringify(files.toSorted()), files };
-    }
+      return { answer: digestOf(JSON.stringify(this.registry.recall(JSON.parse(subject) as Question))) };
+    if (kind === 'env') return answerOf(project.env.inAnySource(subject).map(({ file }) => file));
     const { names, open, files } = exports.listOf(subject);
-    return { answer: JSON.stringify([open, ...names]), files: [...files] };
+    return {
+      answer: digestOf(JSON.stringify([open, ...names])),
+      files: files.length > MOST_FILES_KEPT ? undefined : files,
+    };
   }
+}
+
+function answerOf(declaringFiles: string[]): Pick<Premise, 'answer' | 'files'> {
+  return { answer: JSON.stringify(declaringFiles.toSorted()), files: declaringFiles };
 }
