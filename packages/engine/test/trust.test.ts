@@ -27,6 +27,8 @@ function editsIn(after: Parameters<typeof commit>[1], workflows: string[]) {
 
 test.for<[string, string | null, boolean]>([
   ['vitest.config.ts', null, true],
+  ['vitest.config.ts', BASE['vitest.config.ts'].replace('\n', '\r\n'), false],
+  ['vitest.config.ts', BASE['vitest.config.ts'].replace('\n', '\r'), true],
   ['web/jest.e2e.config.cjs', 'a', true],
   ['.mocharc.yml', 'a', true],
   ['tsconfig.build.json', '{}', true],

@@ -28,9 +28,12 @@ export function withUnixBreaks(text: string): string {
   return text.replace(/\r\n?/g, '\n');
 }
 
-/** Whether two revisions of a file differ in more than the line breaks of their checkouts. An absent one is `undefined`. */
+/**
+ * Whether two revisions of a file differ in more than a checkout's CRLF. An absent one is `undefined`.
+ * A lone carriage return is an edit: git never writes one, and to a shell it ends no line.
+ */
 export function differsInText(one: string | undefined, other: string | undefined): boolean {
-  return one === undefined || other === undefined ? one !== other : withUnixBreaks(one) !== withUnixBreaks(other);
+  return one?.replaceAll('\r\n', '\n') !== other?.replaceAll('\r\n', '\n');
 }
 
 export function lineBreakOf(text: string): string {
