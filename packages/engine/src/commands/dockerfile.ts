@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as DockerfileAst from 'dockerfile-ast';
-import { LineMap } from '../common/text.ts';
+import { LineMap, withUnixBreaks } from '../common/text.ts';
 import type { Snippet } from './snippet.ts';
 
 /** `RUN`, `CMD` and `ENTRYPOINT`. The build's context is not known, so any package of the repository may be in the image. */
@@ -24,8 +24,7 @@ export function dockerfileSnippets(_path: string, text: string): Snippet[] {
 }
 
 function shellCodeOf(written: string): string {
-  const code = written
-    .replace(/\r\n?/g, '\n')
+  const code = withUnixBreaks(written)
     .replace(/(?<=\n)[ \t]*(#.*)?\n/g, '')
     .replace(/\\[ \t]+\n/g, '\\\n')
     .replace(/^(\s|\\\n|--\S+)+/, '');

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 
 /** Renaming is atomic, so a reader never sees half a file, and a full disk leaves the old one whole. */
 export function writeWhole(file: string, contents: string | Uint8Array, mode?: number): void {
@@ -22,5 +22,21 @@ export function statsOf(path: string): fs.Stats | undefined {
     return fs.statSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
+  }
+}
+
+export function listFolder(folder: string): fs.Dirent[] {
+  try {
+    return fs.readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // A folder that the user may not read holds nothing for them to check.
+    return [];
+  }
+}
+
+export function dropFilesOlderThan(lifetimeMs: number, folder: string): void {
+  for (const { name } of listFolder(folder)) {
+    const file = join(folder, name);
+    if (Date.now() - (statsOf(file)?.mtimeMs ?? NaN) > lifetimeMs) fs.rmSync(file, { force: true });
   }
 }

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { listFolder } from '../common/files.ts';
 import { childPath } from '../common/paths.ts';
 import type { Unreadable } from '../tree/contents.ts';
-import { gitignoreOnDisk, listFolder, walkFolders } from '../tree/disk.ts';
+import { gitignoreOnDisk, walkFolders } from '../tree/disk.ts';
 import { Tree } from '../tree/tree.ts';
 
 /** The coarsest clock of a common file system. A second write within one tick leaves the stamp as it was. */

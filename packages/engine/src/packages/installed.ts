@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import { asString, memoize, once, remember } from '../common/collections.ts';
-import { statsOf } from '../common/files.ts';
+import { listFolder, statsOf } from '../common/files.ts';
 import { parseJsonObject } from '../common/json.ts';
 import { leavesRoot } from '../common/paths.ts';
-import { listFolder, readRegularFile } from '../tree/disk.ts';
+import { readRegularFile } from '../tree/disk.ts';
 import { DiskLog, stampOf } from './disk-log.ts';
 import { PackageEntry, topDeclarationsOf } from './package-entry.ts';
 import type { PackageFiles } from './package-files.ts';

@@ -2,9 +2,8 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { asRecord, once } from '../common/collections.ts';
 import { digestOf } from '../common/digest.ts';
-import { statsOf, writeWhole } from '../common/files.ts';
+import { dropFilesOlderThan, statsOf, writeWhole } from '../common/files.ts';
 import { VERSION } from '../common/version.ts';
-import { listFolder } from '../tree/disk.ts';
 import { type Answer, type Archive, keyOf, keyOfArchive, type Question } from './questions.ts';
 import { DAY, NEW_FOR_DAYS } from './standing.ts';
 
@@ -99,10 +98,7 @@ export class RegistryCache {
   }
 
   private readonly dropOldTarballs = once(() => {
-    for (const { name } of listFolder(this.tarballs)) {
-      const file = join(this.tarballs, name);
-      if (Date.now() - (statsOf(file)?.mtimeMs ?? NaN) > TARBALL_LIFETIME) fs.rmSync(file, { force: true });
-    }
+    dropFilesOlderThan(TARBALL_LIFETIME, this.tarballs);
   });
 
   private fileOf(name: string): string {

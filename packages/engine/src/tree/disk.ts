@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { once } from '../common/collections.ts';
 import { digestOf } from '../common/digest.ts';
+import { listFolder } from '../common/files.ts';
 import { childPath } from '../common/paths.ts';
 import { MAX_FILE_BYTES, textOf, type Unreadable } from './contents.ts';
 import { kindOfMode, readBlobs } from './git-objects.ts';
@@ -113,15 +114,6 @@ export function* walkFolders(
       const path = childPath(folder, entry.name);
       if (entry.isDirectory() && !NEVER_LISTED.includes(entry.name) && !isIgnored(`${path}/`)) pending.push(path);
     }
-  }
-}
-
-export function listFolder(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // A folder that the user may not read holds nothing for them to check.
-    return [];
   }
 }
 

@@ -4,7 +4,7 @@ import { cacheFolder } from '../../common/cache-folder.ts';
 import { asString, asStrings } from '../../common/collections.ts';
 import { digestOf } from '../../common/digest.ts';
 import type { Environment } from '../../common/environment.ts';
-import { statsOf, writeWhole } from '../../common/files.ts';
+import { dropFilesOlderThan, statsOf, writeWhole } from '../../common/files.ts';
 import { hunksOf } from '../../tree/line-diff.ts';
 import { appendJsonLine, parseObject, readJsonLines } from './json-lines.ts';
 import { redactor } from '../../common/redact.ts';
@@ -100,10 +100,7 @@ export class Session {
   }
 
   dropOldSessions(): void {
-    for (const name of statsOf(this.folder) ? fs.readdirSync(this.folder) : []) {
-      const file = join(this.folder, name);
-      if (Date.now() - (statsOf(file)?.mtimeMs ?? NaN) > KEPT_MS) fs.rmSync(file, { force: true });
-    }
+    dropFilesOlderThan(KEPT_MS, this.folder);
   }
 
   /** Hooks miss some calls, and a transcript lags or lacks results. Not every agent gives ids, so the two are aligned. */

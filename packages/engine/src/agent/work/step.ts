@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { memoize } from '../../common/collections.ts';
-import { excerptOf } from '../../common/text.ts';
+import { excerptOf, withUnixBreaks } from '../../common/text.ts';
 import type { FileEdit, ToolCall, ToolKind } from '../record/tool-call.ts';
 import { checksOf, editsInPlace, type Program, programsIn, type Purpose, purposeOf } from './programs.ts';
 
@@ -105,9 +105,7 @@ export class Step {
   private readOutput(): string {
     const { output = '' } = this.call;
     const kept = output.length > 2 * MAX_SIDE ? `${output.slice(0, MAX_SIDE)}\n${output.slice(-MAX_SIDE)}` : output;
-    return stripVTControlCharacters(kept)
-      .replace(/\r\n?/g, '\n')
-      .replace(/^Output: /m, '');
+    return withUnixBreaks(stripVTControlCharacters(kept)).replace(/^Output: /m, '');
   }
 
   private readPurposes(): Purpose[] {

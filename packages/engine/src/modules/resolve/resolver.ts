@@ -36,15 +36,15 @@ export class Resolver {
     // A loader prefix, query or fragment is not part of the file's name, and changes what the module exports.
     const plain = specifier.replace(/\?.*|(?<=\w)#.*/, '').replace(/^.*!/, '');
     const isMadeByLoader = plain === '' || /^[^!]*\?.*!/.test(specifier);
-    const inner = isMadeByLoader
-      ? unknown('a loader with options makes the module')
-      : this.resolvePlain(plain, importer);
+    const inner = isMadeByLoader ? undefined : this.resolvePlain(plain, importer);
+    const transformed = inner?.kind === 'file' ? { ...inner, opaque: 'a loader or query transforms it' } : undefined;
     // A file's name may hold `!` or `#`, but hardly a query, and to rule a file out takes long.
-    const asWritten =
-      inner.kind === 'file' && specifier.includes('?') ? undefined : this.resolvePlain(specifier, importer);
-    if (asWritten?.kind === 'file') return asWritten;
-    if (inner.kind === 'file') return { ...inner, opaque: 'a loader or query transforms it' };
-    return asWritten && !isMadeByLoader && !isAbsent(asWritten) ? asWritten : inner;
+    if (transformed && specifier.includes('?')) return transformed;
+
+    const asWritten = this.resolvePlain(specifier, importer);
+    if (asWritten.kind === 'file') return asWritten;
+    if (!inner) return unknown('a loader with options makes the module');
+    return transformed ?? (isAbsent(asWritten) ? inner : asWritten);
   }
 
   /** Whether some config maps a name that also resolves as a package or a built-in. */

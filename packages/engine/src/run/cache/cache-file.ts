@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { cacheFolder } from '../../common/cache-folder.ts';
 import { digestOf } from '../../common/digest.ts';
 import type { Environment } from '../../common/environment.ts';
-import { statsOf, writeWhole } from '../../common/files.ts';
-import { listFolder } from '../../tree/disk.ts';
+import { dropFilesOlderThan, writeWhole } from '../../common/files.ts';
 
 const LIFETIME_MS = 14 * 24 * 60 * 60 * 1000;
 
@@ -37,10 +36,7 @@ export class CacheFile<T> {
     try {
       // Findings quote the code, which may be private.
       writeWhole(this.file, `${this.sealOf(body)}\n${body}`, 0o600);
-      for (const { name } of listFolder(this.folder)) {
-        const file = join(this.folder, name);
-        if (Date.now() - (statsOf(file)?.mtimeMs ?? NaN) > LIFETIME_MS) fs.rmSync(file, { force: true });
-      }
+      dropFilesOlderThan(LIFETIME_MS, this.folder);
     } catch {
       // The next run is only slower.
     }
