@@ -1,14 +1,18 @@
+// Verdaccio brings over 200 packages, so it is installed here and only `npm run test:install:matrix` runs this.
 import type { Server } from 'node:http';
+import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { runServer } from 'verdaccio';
+import { check } from '@izri/engine';
 import { expect, onTestFinished, test } from 'vitest';
-import { standInRegistry } from '../../../test/support/registry.ts';
-import { isolatedEnv, repository, scratchFolder, writeFiles } from '../../../test/support/scratch.ts';
-import { check } from '../src/entries/public.ts';
+import { standInRegistry } from '../support/registry.ts';
+import { isolatedEnv, repository, scratchFolder, writeFiles } from '../support/scratch.ts';
+import { run } from './use.ts';
 
 async function startVerdaccio() {
-  const folder = scratchFolder();
+  const folder = scratchFolder({ 'package.json': '{ "private": true }' });
+  run(folder, 'npm install --ignore-scripts verdaccio@6.1.6');
+  const { runServer } = createRequire(join(folder, 'package.json'))('verdaccio');
   const config = {
     self_path: join(folder, 'config.yaml'),
     storage: join(folder, 'storage'),
@@ -17,7 +21,7 @@ async function startVerdaccio() {
     logs: { type: 'stdout', level: 'fatal' },
     packages: { '@locked/*': { access: '$authenticated', publish: '$all' }, '**': { access: '$all', publish: '$all' } },
   };
-  const server = (await runServer(config as never)) as Server;
+  const server = (await runServer(config)) as Server;
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
   onTestFinished(() => void server.close().closeAllConnections());
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
