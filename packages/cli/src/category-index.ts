@@ -1,6 +1,6 @@
 // The list of categories, for `izri explain` and for the manual.
 import type { CategoryInfo } from '@izri/engine';
-import { CATEGORY_GROUPS } from '@izri/engine/command';
+import { CATEGORY_GROUPS, CATEGORY_NAMES } from '@izri/engine/command';
 
 const FAILS = [
   'An error always fails the command. A warning fails it with `--fail-on warn`, and a note with `--fail-on info`.',
@@ -12,9 +12,7 @@ function levelOf({ severity, advisory }: CategoryInfo): string {
 }
 
 export function categoriesAsText(): string {
-  const width = Math.max(
-    ...CATEGORY_GROUPS.flatMap(({ categories }) => Object.keys(categories).map((name) => name.length)),
-  );
+  const width = Math.max(...CATEGORY_NAMES.map((name) => name.length));
   const groups = CATEGORY_GROUPS.map(({ question, commands, categories }) =>
     [
       `${question} (${commands.join(', ')})`,
