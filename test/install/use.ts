@@ -28,11 +28,6 @@ export function expectWorkingInstall(spec: string) {
   expect(Object.keys(lock).filter((path) => path.includes('@izri/'))).toEqual([]);
   // The parser's binary is chosen at install time, so one tarball serves every platform.
   expect(Object.keys(lock)).toContain('node_modules/@oxc-parser/binding-win32-x64-msvc');
-  const own = join(project, 'node_modules/izri');
-  const sizes = fs
-    .readdirSync(own, { recursive: true, encoding: 'utf8' })
-    .map((file) => fs.statSync(join(own, file)).size);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(12_000_000);
   commit(project);
 
   writeFiles(project, {
@@ -64,6 +59,13 @@ export function expectWorkingInstall(spec: string) {
   });
   const verified = JSON.parse(run(project, 'npm run --silent izri -- verify --base HEAD --offline --format json'));
   expect(verified.revert.outcome).toBe('supported');
+  // By now the commands have made their code caches.
+  expect(fs.readdirSync(join(project, 'node_modules/.izri-code-cache')).join()).toContain('cli.cjs');
+  const own = join(project, 'node_modules/izri');
+  const sizes = fs
+    .readdirSync(own, { recursive: true, encoding: 'utf8' })
+    .map((file) => fs.statSync(join(own, file)).size);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(12_000_000);
   // ESLint is a peer that only its users install.
   expect(Object.keys(lock)).not.toContain('node_modules/eslint');
   return project;

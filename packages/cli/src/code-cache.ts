@@ -1,5 +1,4 @@
-// V8's compiled code for a bundle is kept beside it, which spares a small check a fifth of its time. The cache is code,
-// so it lies where only those can write who could change the bundle too, and never in a folder that CI restores.
+// V8's compiled code for a bundle is kept on disk, which spares a small check a fifth of its time.
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { cachedDataVersionTag, setFlagsFromString } from 'node:v8';
@@ -17,7 +16,7 @@ export function compileBundle(bundle: string): Script {
   // V8 would run a damaged cache, or one of another text of the same length.
   const checksumOf = (data: Buffer): number => crc32(data, crc32(source));
   // The tag stands for V8's version and flags, and the processor's features.
-  const file = join(dirname(bundle), 'code-cache', `${basename(bundle)}.${cachedDataVersionTag()}`);
+  const file = join(cacheFolderOf(dirname(bundle)), `${basename(bundle)}.${cachedDataVersionTag()}`);
 
   const cached = read(file, checksumOf);
   if (cached) return compile(cached);
@@ -31,6 +30,16 @@ export function compileBundle(bundle: string): Script {
   } catch {
     return compile();
   }
+}
+
+/**
+ * The cache is code, so it lies where only those can write who could replace the bundle too, and not in
+ * node_modules/.cache, which CI often restores. An installed package stays as its package manager wrote it.
+ */
+function cacheFolderOf(dist: string): string {
+  const own = dirname(dist);
+  const parent = dirname(own);
+  return basename(parent) === 'node_modules' ? join(parent, `.${basename(own)}-code-cache`) : join(dist, 'code-cache');
 }
 
 /** A file that is missing, damaged, or still being written by another run gives nothing. */
