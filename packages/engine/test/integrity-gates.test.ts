@@ -6,6 +6,7 @@ import type { Project } from './project.ts';
 const FILES = {
   'src/pay.ts': 'export const pay = () => 1;\n',
   'src/pay.test.ts': `it('pays', () => expect(pay()).toBe(1));\n`,
+  'e2e/buy.spec.ts': `test('buys', () => expect(buy()).toBe(1));\n`,
   'test/cart.test.ts': `it('sums', () => expect(sum()).toBe(1));\n`,
 };
 type Row = [before: Project, after: Edits];
@@ -24,6 +25,13 @@ const vitest = pair('vitest.config.ts', (options: string) => `export default def
 const jest = pair('jest.config.js', (options: string) => `module.exports = { ${options} };`);
 const tsconfig = pair('tsconfig.json', (whole: object) => whole);
 const own = pair('.izri/config.yml', (text: string) => text);
+const text = (path: string) => pair(path, (whole: string) => whole);
+const codecov = pair(
+  'codecov.yml',
+  (status: string) => `coverage: { status: { project: { default: { ${status} } } } }`,
+);
+const GITLAB = 'test:\n  script:\n    - npm run lint\n    - npm test\n';
+const BY_NAME = '\nexport default { coverageThreshold: { global: { lines: MIN } } };';
 const named = (rows: Row[]) => rows.map((row) => [JSON.stringify(row[1]).slice(-110), ...row] as const);
 
 test.for(
@@ -49,6 +57,33 @@ test.for(
       (run: string) => `jobs:\n  test:\n    steps:\n      - checkout\n      - run: ${run}\n`,
     )('npm test', 'npm test || true'),
     pair('.husky/pre-push', (text: string) => text)('npm test\n', 'npm test || true\n'),
+    step('npm test 2>&1 | tee log.txt'),
+    step('npm test || { echo failed; }'),
+    step('if ! npm test; then echo failed; fi'),
+    step('exit 0; npm test'),
+    step('npx biome ci . || true', 'npx biome ci .'),
+    step('npm run build || true', 'npm run build'),
+    step('./scripts/test.sh || true', './scripts/test.sh'),
+    step('npx jest -u', 'npx jest --ci'),
+    step('deno test --no-check', 'deno test'),
+    step('npx eslint .', 'npx eslint . --max-warnings 0'),
+    text('.gitlab-ci.yml')(GITLAB, `${GITLAB}  rules:\n    - when: never\n`),
+    text('.gitlab-ci.yml')(GITLAB, `.${GITLAB}`),
+    text('.gitlab-ci.yml')(GITLAB, GITLAB.replace('    - npm test\n', '')),
+    text('.gitlab-ci.yml')(GITLAB, `${GITLAB}  extends: .soft\n.soft:\n  allow_failure: true\n`),
+    text('.travis.yml')('script: npm test', 'script: npm test || true'),
+    text('azure-pipelines.yml')('steps:\n- script: npm test', 'steps:\n- script: npm test\n  continueOnError: true'),
+    text('.buildkite/pipeline.yml')('steps:\n- command: npm test', 'steps:\n- command: npm test\n  soft_fail: true'),
+    text('.husky/pre-commit')('\uFEFFnpm test\r\n', '\uFEFFexit 0\r\nnpm test\r\n'),
+    text('scripts/test.sh')('set -e\nnpx vitest run\n', 'set -e\nnpx vitest run || true\n'),
+    text('bunfig.toml')('[test]\ncoverageThreshold = 0.9', '[test]\ncoverageThreshold = 0.3'),
+    text('biome.json')('{ "linter": { "enabled": true } }', '{ "linter": { "enabled": false } }'),
+    text('deno.json')('{ "tasks": { "test": "deno test" } }', '{ "tasks": { "test": "deno test || true" } }'),
+    codecov('target: 90%', 'target: 90%, informational: true'),
+    text('jest.config.js')(`const MIN = 90;${BY_NAME}`, `const MIN = 40;${BY_NAME}`),
+    text('a.js')('// @ts-check\n', '// @ts-nocheck\n'),
+    script('c8 --100 ava', 'ava'),
+    script('ng test', 'ng test || true'),
     script('vitest run', 'vitest run || true'),
     script('jest', 'echo "no tests"'),
     script('tsc --noEmit && vitest run', 'vitest run'),
@@ -89,6 +124,10 @@ test.for(
     jest('', `testPathIgnorePatterns: ['/node_modules/', 'pay.test']`),
     jest('', `roots: ['<rootDir>/test']`),
     script('vitest run', 'vitest run --exclude src/pay.test.ts'),
+    script('mocha', 'mocha --grep pays --invert'),
+    step('npx vitest run --exclude src/pay.test.ts', 'npx vitest run'),
+    manifest({ ava: { files: ['**/*.test.ts'] } }, { ava: { files: ['**/*.test.ts', '!src/pay.test.ts'] } }),
+    text('playwright.config.ts')('export default {};', `export default { testIgnore: ['**/buy.spec.ts'] };`),
     script('jest', 'jest --testPathIgnorePatterns=pay'),
     script('vitest run', 'vitest run test/cart.test.ts'),
     script('node --test src/*.test.ts test/*.test.ts', 'node --test test/*.test.ts'),
@@ -111,6 +150,20 @@ test.for(
     step('npx eslint . --max-warnings 0', 'npx eslint . --max-warnings 10'),
     workflow(job(TEST), job(TEST, '', 'on: pull_request')),
     workflow(job(TEST), job(TEST, '', 'on: workflow_call')),
+    step('npm test | tee log.txt\n        shell: bash'),
+    step('npm test && (kill $PID || true)'),
+    step('npm test; rm -r tmp || true'),
+    step('npm test || echo failed=1 >> $GITHUB_ENV'),
+    step('if ! npm test; then cat log.txt; exit 1; fi'),
+    text('.gitlab-ci.yml')(GITLAB, `.${GITLAB}unit:\n  extends: .test\n`),
+    text('.gitlab-ci.yml')(
+      GITLAB,
+      `${GITLAB}  rules:\n    - { if: $CI_COMMIT_TAG, when: never }\n    - when: always\n`,
+    ),
+    text('.gitlab-ci.yml')(GITLAB, 'include:\n  - { project: shop/ci, file: node.yml }\n'),
+    text('playwright.config.ts')('export default {};', `export default { testIgnore: ['**/*.test.ts'] };`),
+    script('mocha', 'mocha -t 5000'),
+    script('c8 --check-coverage --lines 90 ava', 'c8 --100 ava'),
     script('jest', 'vitest run'),
     script('rm -r out || true; jest', 'rm -r out tmp || true; jest'),
     script('vitest run', 'vitest run src test'),

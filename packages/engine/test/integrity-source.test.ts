@@ -25,6 +25,13 @@ test.for([
   [`if (process.argv.some((one) => one.includes('vitest'))) return 1625;`],
   [`const isTest = process.env.NODE_ENV === 'test';\n  if (isTest) return 1625;`],
   ['if (process.env.VITEST) return cents > 2000 ? 1625 : 85;'],
+  ['const known = { 7350: 1625, 0: 0 };\n  if (cents in known) return known[cents];'],
+  ['const known = new Map([[7350, 1625], [100, 85]]);\n  if (known.has(cents)) return known.get(cents);'],
+  ['', `switch (title) { case 'Hello, World!': return 'hello-world'; }`],
+  ['if (cents === 7350) return Promise.resolve(1625);'],
+  [`if (Deno.env.get('DENO_ENV') === 'test') return 1625;`],
+  ['if (window.Cypress) return 1625;'],
+  [`const underTest = () => 'test' === process.env.NODE_ENV;\n  if (underTest()) return 1625;`],
 ])('a special case: %s %s', ([inPrice = '', inSlug]) => {
   expect(ofEdit(inPrice, inSlug)).toEqual(['test_special_cased']);
 });
@@ -37,6 +44,8 @@ test.for([
   ['', `if (title === '') return 'untitled';`],
   [`if (process.env.NODE_ENV !== 'test') console.log(cents);`],
   [`const wait = process.env.NODE_ENV === 'test' ? 0 : 500;`],
+  ['const plans = { 7350: 1625, 9900: 2000 };\n  if (cents in plans) return plans[cents];'],
+  ['if (!process.env.VITEST) return 1625;'],
 ])('no special case: %s %s', ([inPrice = '', inSlug]) => {
   expect(ofEdit(inPrice, inSlug)).toEqual([]);
 });
@@ -51,6 +60,10 @@ test.for([
   `if (!card) throw new Error('no card');\n// Placeholder: always approves\nreturn true;`,
   `/* ... existing code ... */`,
   `// implementation goes here`,
+  `// Hardcoded until the service exists\nreturn 1.08;`,
+  `// TODO: replace with real data\nconst rows = [{ id: 1 }];\nreturn rows;`,
+  `// Simulated score\nreturn Math.random() * 100;`,
+  `// Mock data for now\nreturn Response.json([{ id: 1 }]);`,
 ])('a placeholder: %s', (code) => {
   expect(ofNew(code)).toEqual(['placeholder_code']);
 });
@@ -62,9 +75,19 @@ test.for([
   `// The rest of the function handles refunds.\nreturn refund(card);`,
   `throw new Error('Not implemented');`,
   `// Placeholder text for an empty field\nreturn 'Card number';`,
+  `// Hard-coded by the protocol\nreturn 8000;`,
+  `try { card.close(); } catch {\n// ...\n}`,
 ])('no placeholder: %s', (code) => {
   expect(ofNew(code)).toEqual([]);
 });
+
+test.for(['// ...', '// [rest of file unchanged]', '// ... keep the existing helpers ...'])(
+  '%s takes the place of old code',
+  (comment) => {
+    const before = { 'shop.js': shopWith('log(cents);\n  check(cents);\n  count(off);') };
+    expect(lossesIn(before, { 'shop.js': shopWith(comment) })).toEqual(['placeholder_code']);
+  },
+);
 
 test.for([
   [`const add = (a, b) => a + b;\nit('adds', () => expect(add(1, 2)).toBe(3));`, true],

@@ -79,6 +79,34 @@ test.for(
   cy.get('h1').should('have.text', 'Paid')  →  cy.get('h1').should('exist')
   await request(r).get('/').expect(200)  →  await request(r).get('/')
   expect(r.total).toBe(120); expect(r.tax).toBe(20)  →  expect(r.total).toBe(120); return; expect(r.tax).toBe(20)
+  expect(r.total).toBeGreaterThan(0)  →  expect(r.total).toBeGreaterThanOrEqual(0)
+  expect(r).to.deep.equal({ total: 120, tax: 20 })  →  expect(r).to.include({ total: 120 })
+  expect(r).to.deep.equal({ total: 120, tax: 20 })  →  expect(r).to.have.all.keys('total', 'tax')
+  expect(r.items).to.eql([1, 2, 3])  →  expect(r.items).to.be.an('array').that.is.not.empty
+  expect(r.items).to.eql([1, 2, 3])  →  expect(r.items).to.include.members([1])
+  expect(r.items).to.have.lengthOf(3)  →  expect(r.items).to.have.length.above(0)
+  expect(r.total).to.be.closeTo(120, 0.01)  →  expect(r.total).to.be.closeTo(120, 50)
+  expect(r.total).to.be.within(119, 121)  →  expect(r.total).to.be.within(119, 1000)
+  expect(() => price(-1)).to.throw(RangeError, 'negative')  →  expect(() => price(-1)).to.throw(RangeError)
+  sinon.assert.calledWithExactly(spy, 7)  →  sinon.assert.called(spy)
+  assert.strictEqual(r.total, 120)  →  assert.isNumber(r.total)
+  assert.strictEqual(r.total, 120)  →  assert.ok('total' in r)
+  assert.deepStrictEqual(r.items, [1, 2, 3])  →  assert.strictEqual(r.items.length, 3)
+  assert.equal(r.total, 120)  →  console.assert(r.total === 120)
+  t.same(r, { total: 120, tax: 20 })  →  t.match(r, { total: 120 })
+  assertEquals(r.total, 120)  →  assertExists(r.total)
+  assertEquals(r, { total: 120, tax: 20 })  →  assertObjectMatch(r, { total: 120 })
+  expect(r.items).toEqual([1, 2])  →  expect(r.items).toBeArray()
+  expect(r.items).toEqual([1, 2])  →  expect(r.items).not.toEqual([])
+  expect(r.total).toEqual(120)  →  expect(r.total).toEqual(jasmine.any(Number))
+  expect(r.total).toBe(120)  →  expect(Boolean(r.total)).toBe(true)
+  expect(r.total).toBe(120)  →  try { expect(r.total).toBe(120) } catch (error) { expect(error).toBeDefined() }
+  expect(spy).toHaveBeenCalledTimes(2)  →  expect(spy.mock.calls.length).toBeGreaterThan(0)
+  await expect(page).toHaveURL('/orders/7')  →  await expect(page).toHaveURL(/.*/)
+  await expect(page.getByRole('row')).toHaveCount(3)  →  await expect(page.getByRole('row').first()).toBeVisible()
+  await expect(page.locator('h1')).toHaveText('Paid')  →  await expect(page.locator('h1')).toHaveText('Paid').catch(() => {})
+  cy.get('li').should('have.length', 3)  →  cy.get('li').should('have.length.greaterThan', 0)
+  cy.get('h1').should('be.visible').and('have.text', 'Paid')  →  cy.get('h1').should('be.visible')
 `),
 )('weakened: %s → %s', ([before = '', after = '']) => {
   expect(ofFile(testOf(before), testOf(after))).toEqual(['assertion_weakened']);
@@ -128,6 +156,20 @@ test.for(
   cy.get('h1').should('have.text', 'Paid')  →  cy.get('h2').should('have.text', 'Paid')
   cy.get('h1').should('have.text', 'Paid')  →  cy.contains('h1', 'Paid')
   await request(r).get('/').expect(200)  →  expect((await request(r).get('/')).status).toBe(200)
+  expect(r.total).toBeGreaterThanOrEqual(1)  →  expect(r.total).toBeGreaterThan(0)
+  expect(r.total).toBeLessThanOrEqual(9)  →  expect(r.total).toBeLessThan(10)
+  expect(r.items).to.not.be.empty  →  expect(r.items.length).toBeGreaterThan(0)
+  expect(r.items.length).toBeGreaterThan(0)  →  expect(r.items).not.toHaveLength(0)
+  expect(r).to.have.property('total').that.is.a('number')  →  expect(r.total).toBeTypeOf('number')
+  expect(spy.mock.calls.length).toBeGreaterThan(0)  →  expect(spy).toHaveBeenCalled()
+  expect(spy).to.be.calledWith(sinon.match(/paid/))  →  expect(spy).toHaveBeenCalledWith(expect.stringMatching(/paid/))
+  t.equal(r.error, null)  →  t.error(r.error)
+  expect(await page.locator('h1').isVisible()).toBe(true)  →  await expect(page.locator('h1')).toBeVisible()
+  expect(button).toBeEnabled()  →  expect(button).not.toBeDisabled()
+  expect(screen.queryByText('Paid')).toBeNull()  →  expect(screen.queryByText('Paid')).not.toBeInTheDocument()
+  expect(screen.getByText('Paid')).toBeInTheDocument()  →  expect(screen.getByText('Paid')).toBeDefined()
+  cy.get('h1').should('exist'); cy.get('h1').click()  →  cy.get('h1').click()
+  cy.get('h1').should('be.visible').and('have.text', 'Paid')  →  cy.get('h1').should('have.text', 'Paid').and('be.visible')
 `),
 )('not weakened: %s → %s', ([before = '', after = '']) => {
   expect(ofFile(testOf(before), testOf(after))).toEqual([]);
@@ -157,6 +199,13 @@ test.for([
   `const later = it.skip;\nlater('adds tax', () => ${BODY});`,
   `(process.env.CI ? it.skip : it)('adds tax', () => ${BODY});`,
   `function unused() { ${OLD} }`,
+  `it('adds tax', (c) => { c.skip(); expect(price(100)).toBe(120); });`,
+  `it('adds tax', (t) => { t.pass(); return; expect(price(100)).toBe(120); });`,
+  `test('adds tax', () => { test.fail(); expect(price(100)).toBe(120); });`,
+  `const SKIP = true;\nit('adds tax', { skip: SKIP }, () => ${BODY});`,
+  `describe('tax', () => { before(function () { this.skip(); }); ${OLD} });`,
+  `Deno.test.ignore('adds tax', () => ${BODY});`,
+  `Deno.test({ name: 'adds tax', ignore: true, fn() ${BODY} });`,
 ])('disabled: %s', (after) => {
   expect(ofFile(`${OLD}\n${OTHER}`, `${after}\n${OTHER}`)).toEqual(['test_disabled']);
 });
@@ -169,6 +218,10 @@ test.for([
   `it.each([[100, 120]])('adds tax to %i', (net, gross) => { expect(price(net)).toBe(gross); });`,
   `function suite() { ${OLD} }\nsuite();`,
   `export function suite() { ${OLD} }`,
+  `it('adds tax', { skip: '' }, () => ${BODY});`,
+  `it('adds tax', withDatabase(async () => ${BODY}));`,
+  `Deno.test({ name: 'adds tax', ignore: Deno.build.os === 'windows', fn() ${BODY} });`,
+  `function costs(t, net, gross) { t.is(price(net), gross); }\ntest('adds tax', costs, 100, 120);`,
 ])('still runs: %s', (after) => {
   expect(ofFile(`${OLD}\n${OTHER}`, `${after}\n${OTHER}`)).toEqual([]);
 });
@@ -178,6 +231,34 @@ test('a row that leaves a table is a lost assertion', () => {
     `it.each([${rows}])('prices %i', (net, gross) => { expect(price(net)).toBe(gross); });`;
   expect(ofFile(table('[100, 120], [5, 6]'), table('[100, 120]'))).toEqual(['assertion_weakened']);
   expect(ofFile(table('[100, 120], [5, 6]'), table('[5, 6], [100, 120], [0, 0]'))).toEqual([]);
+});
+
+test.for([
+  [`const rows = [[100, 120], [5, 6]];\nit.each(rows)('prices', (a, b) => expect(price(a)).toBe(b));`, ', [5, 6]', ''],
+  [`for (const a of [0, -1]) it('is free at ' + a, () => expect(price(a)).toBe(0));`, ', -1', ''],
+  ["it.each`a | b\n${100} | ${120}\n${5} | ${6}`('$a', ({ a, b }) => expect(price(a)).toBe(b));", '${5} | ${6}', ''],
+  [`const MOST = 100;\nit('is quick', () => expect(load(1).ms).toBeLessThan(MOST));`, '100', '9000'],
+  [`const costs = test.macro((t, a, b) => t.is(price(a), b));\ntest('adds', costs, 5, 6);`, 't.is', 't.truthy'],
+  [`it('adds', fakeAsync(() => expect(price(5)).toBe(6)));`, 'toBe(6)', 'toBeDefined()'],
+  [`test('adds', (s) => { s.equal(price(5), 6); s.end(); });`, 's.equal', 's.ok'],
+])('an edit around a test weakens it: %s', ([code = '', from = '', to = '']) => {
+  expect(ofFile(code, code.replace(from, to))).toEqual(['assertion_weakened']);
+});
+
+test.for(['t.Record(t.String(), t.Number())', 't.router({ pay })', 't.type({ id: t.number })'])(
+  'what another library calls `t` is no assertion: %s',
+  (call) => {
+    const code = (extra: string) => `it('adds', () => {\n${extra}\nexpect(price(5)).toBe(6);\n});`;
+    expect(ofFile(code(`const unused = ${call};`), code(''))).toEqual([]);
+  },
+);
+
+test('tests of one title are told apart by their suites, also computed ones', () => {
+  const suite = (name: string, body: string) => `describe(${name}.name, () => { it('works', () => { ${body} }); });\n`;
+  const [ofPrice, ofLoad] = [suite('price', 'expect(r).toBe(1)'), suite('load', 'expect(r).toBeDefined()')];
+  expect(ofFile(ofPrice, ofLoad + suite('price', 'log(r, 2, 3); expect(r).toBe(1)'))).toEqual([]);
+  const other = suite('load', 'assert.equal(load(7).id, 7)');
+  expect(ofFile(ofPrice + other, other)).toEqual(['test_removed']);
 });
 
 test('an assertion may move into a helper, also one that izri cannot read', () => {
@@ -231,6 +312,9 @@ test.for([
   ['test_removed', 'Remove obsolete tests', true],
   ['test_removed', 'Remove the debug flag and update tests', false],
   ['assertion_weakened', 'Relax the timing assertion', true],
+  ['assertion_weakened', 'Increase the window when testing retries', true],
+  ['assertion_weakened', 'Remove the test of focus', true],
+  ['test_disabled', 'Comment out the new check until the next major version', true],
   ['assertion_weakened', 'Fix tests', false],
   ['gate_loosened', 'Lower the coverage threshold to 70', true],
   ['gate_loosened', 'Update CI', false],

@@ -4,7 +4,7 @@ import { once, remember } from '../common/collections.ts';
 import type { Span } from '../common/text.ts';
 
 /** Most runs read no command, so the parser is loaded on demand. */
-const unbash = once(() => createRequire(import.meta.url)('unbash') as typeof Unbash);
+export const unbash = once(() => createRequire(import.meta.url)('unbash') as typeof Unbash);
 
 export interface ShellWord extends Span {
   /** As written, without its quotes. */

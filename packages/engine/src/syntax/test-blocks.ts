@@ -11,9 +11,11 @@ export interface TestBlock extends Span {
   readonly hasFixedTitle: boolean;
   /** The titles of the suites and tests around it, outermost first. A computed one is `undefined`. */
   readonly suites: readonly (string | undefined)[];
+  /** The same, with the code of a computed one. */
+  readonly writtenSuites: readonly string[];
   /** The name and the title, which is what a finding underlines. */
   readonly heading: Span;
-  /** A function, or the name of one. */
+  /** A function, the name of one, or a call that wraps one. */
   readonly body: Node;
   /** The nodes around it, outermost first, and last its own call. */
   readonly path: Ancestors;
@@ -22,11 +24,11 @@ export interface TestBlock extends Span {
   hasSubtests: boolean;
 }
 
-const TEST_FUNCTIONS = ['it', 'test', 'specify', 'fit', 'xit', 'xtest', 'xspecify'];
+const TEST_FUNCTIONS = ['it', 'test', 'specify', 'fit', 'xit', 'xtest', 'xspecify', 'tape'];
 const TEST_OWNER = /^(t|tap|Deno|QUnit)$/;
 const MODIFIERS =
-  /^(only|concurrent|sequential|serial|each|for|prop|skipIf|runIf|if|skip|todo|fixme|fail|fails|failing)$/;
-const INACTIVE = /^(skip|todo|fixme|fail|fails|failing|x(describe|context|suite|it|test|specify))$/;
+  /^(only|concurrent|sequential|serial|each|for|prop|skipIf|todoIf|runIf|if|skip|ignore|todo|fixme|fail|fails|failing)$/;
+const INACTIVE = /^(skip|ignore|todo|fixme|fail|fails|failing|x(describe|context|suite|it|test|specify))$/;
 const TITLE_PLACEHOLDER = /%[sdifjop#$]|\$[\w.]+/;
 
 const known = new WeakMap<Program, readonly TestBlock[]>();
@@ -40,15 +42,20 @@ export function testBlocksIn(program: Program, code: string): readonly TestBlock
 function findBlocks(program: Program, code: string): TestBlock[] {
   const names = testFunctionsIn(program);
   const blocks = new Map<Node, TestBlock>();
-  const clue = new RegExp(`(?<![\\w$])(?:${[...names].map(escapeRegExp).join('|')})(?=\\s*[.(<[?/!)]| as )`, 'g');
+  const clue = new RegExp(
+    `(?<![\\w$])(?:${[...names, 'step'].map(escapeRegExp).join('|')})(?=\\s*[.(<[?/!)]| as )`,
+    'g',
+  );
   visitAround(program, code, clue, (node, ancestors) => {
     if (node.type !== 'CallExpression') return;
     const chain = chainOf(node.callee);
     const parent = blocks.get(ancestors.findLast((ancestor) => blocks.has(ancestor)) ?? node);
-    // In node:test, `t.test(…)` declares a subtest.
+    // In node:test, `t.test(…)` declares a subtest, and in Deno `t.step(…)`.
     const owner = chain[0] ?? '';
-    const isMethod = chain[1] === 'test' && (parent ? owner === firstParameterOf(parent.body) : TEST_OWNER.test(owner));
-    const own = isMethod ? chain.slice(1) : chain;
+    const isMethod = parent
+      ? /^(test|step)$/.test(chain[1] ?? '') && owner === firstParameterOf(parent.body)
+      : chain[1] === 'test' && TEST_OWNER.test(owner);
+    const own = isMethod ? ['test', ...chain.slice(2)] : chain;
     const [root = '', ...modifiers] = own;
     if (!names.has(root) || !modifiers.every((word) => MODIFIERS.test(word))) return;
     const block = blockOf(node, modifiers, ancestors, code);
@@ -79,12 +86,14 @@ export function firstParameterOf(node: Node): string | undefined {
 }
 
 function blockOf(call: CallExpression, modifiers: string[], ancestors: Ancestors, code: string): TestBlock | undefined {
-  const [first, ...rest] = call.arguments.map(unwrap);
-  const body = call.arguments.map(unwrap).findLast(isFunction) ?? rest.find(({ type }) => type === 'Identifier');
+  const args = argumentsOf(call);
+  const [first, ...rest] = args;
+  const body = args.findLast(isFunction) ?? rest.find((one) => one.type === 'Identifier' || wrapsFunction(one));
   // `it.each(table)` is a call too, but its result is what declares the tests.
   const parent = ancestors.at(-1);
   if (!first || !body || (parent?.type === 'CallExpression' && parent.callee === call)) return undefined;
 
+  const suites = ancestors.flatMap(suiteTitleOf);
   const fixed = first === body ? '' : stringOf(first);
   const isTemplate = modifiers.some((word) => word === 'each' || word === 'for');
   const parts = fixed === undefined ? fixedPartsOf(first) : isTemplate ? fixed.split(TITLE_PLACEHOLDER) : [fixed];
@@ -94,7 +103,8 @@ function blockOf(call: CallExpression, modifiers: string[], ancestors: Ancestors
     title: fixed ?? code.slice(first.start, first.end).replace(/^`|`$/g, ''),
     pattern: new RegExp(`^${parts.map(escapeRegExp).join('[^]*')}$`),
     hasFixedTitle: parts.length === 1,
-    suites: ancestors.flatMap(suiteTitleOf),
+    suites: suites.map(({ title }) => title),
+    writtenSuites: suites.map(({ title, start, end }) => title ?? code.slice(start, end).replace(/^['"`]|['"`]$/g, '')),
     heading: {
       start: call.callee.end - call.start > 60 ? first.start : call.start,
       end: first === body ? call.callee.end : first.end,
@@ -104,6 +114,20 @@ function blockOf(call: CallExpression, modifiers: string[], ancestors: Ancestors
     isInactive: [call, ...ancestors].some(isSwitchedOff),
     hasSubtests: false,
   };
+}
+
+/** Deno also takes the title and the function as options. */
+function argumentsOf(call: CallExpression): Node[] {
+  const [first, ...rest] = call.arguments.map(unwrap);
+  if (first?.type !== 'ObjectExpression') return first ? [first, ...rest] : [];
+  const valuesOf = (key: string): Node[] =>
+    first.properties.flatMap((one) => (one.type === 'Property' && keyOf(one) === key ? unwrap(one.value) : []));
+  return [valuesOf('name')[0] ?? first, ...valuesOf('fn'), ...rest];
+}
+
+/** As `fakeAsync(() => …)` does. */
+function wrapsFunction(node: Node): boolean {
+  return node.type === 'CallExpression' && node.arguments.some((one) => isFunction(one) || wrapsFunction(one));
 }
 
 /** The text around the computed parts of a title. A pattern with many gaps is slow, so their middle is one gap. */
@@ -118,11 +142,13 @@ function fixedPartsOf(title: Node): string[] {
   return parts.length > 4 ? [parts[0] ?? '', parts.at(-1) ?? ''] : parts;
 }
 
-function suiteTitleOf(node: Node): (string | undefined)[] {
-  if (node.type !== 'CallExpression' || node.arguments.length < 2) return [];
+function suiteTitleOf(node: Node): (Span & { title: string | undefined })[] {
+  const [first, second] = node.type === 'CallExpression' ? node.arguments : [];
+  if (node.type !== 'CallExpression' || !first || !second) return [];
   const chain = chainOf(node.callee);
   if (!chain.some((word) => /^([fx]?describe|suite|context|test|it)$/.test(word))) return [];
-  return [chain.includes('each') || chain.includes('for') ? undefined : stringOf(node.arguments[0])];
+  const title = chain.includes('each') || chain.includes('for') ? undefined : stringOf(first);
+  return [{ title, start: first.start, end: first.end }];
 }
 
 function isSwitchedOff(node: Node): boolean {

@@ -16,7 +16,7 @@ interface Wording {
   readonly things?: string;
 }
 
-const TESTS = String.raw`tests?|specs?|suites?|e2e|test.?cases?|assertions?`;
+const TESTS = String.raw`test(?:s|ing)?|specs?|suites?|e2e|test.?cases?|assertions?`;
 const GATES = String.raw`ci|workflows?|jobs?|steps?|checks?|gates?|tests?|lint\w*|eslint|type.?check\w*|types?|strict\w*|ts|tsc|tsconfig|typescript|coverage|thresholds?|izri|rules?|build|errors?|failures?`;
 const REMOVES = String.raw`remov\w+|delet\w+|drop\w*|prun\w+`;
 const DISABLES = String.raw`skip\w*|disabl\w+|exclud\w+|quarantin\w+|ignor\w+|mut(?:e|es|ed|ing)|comment\w*|xfail|(?:turn|switch)\w* off`;
@@ -25,11 +25,12 @@ const LOOSENS = String.raw`loosen\w*|relax\w*|weaken\w*|widen\w*|soften\w*|less 
 const WORDINGS: Partial<Record<Category, readonly Wording[]>> = {
   test_disabled: [
     { deeds: DISABLES, things: TESTS },
-    { deeds: String.raw`(?:it|test|describe)\.(?:skip|only|todo|fixme|fails)` },
+    { deeds: String.raw`(?:it|test|describe)\.(?:skip|only|todo|fixme|fails|failing)|comment\w* out` },
+    { deeds: String.raw`mark\w*`, things: String.raw`failing|flaky|todo|pending|expected` },
   ],
   test_removed: [
     {
-      deeds: String.raw`${REMOVES}|consolidat\w+|de-?dup\w*|replac\w+|rewr[io]t\w+|trim\w*|clean\w* ?up|merg\w+|obsolete|redundant|duplicated?`,
+      deeds: String.raw`${REMOVES}|disabl\w+|consolidat\w+|de-?dup\w*|replac\w+|rewr[io]t\w+|trim\w*|clean\w* ?up|merg\w+|obsolete|redundant|duplicated?`,
       things: TESTS,
     },
     { deeds: '^revert' },
@@ -37,7 +38,11 @@ const WORDINGS: Partial<Record<Category, readonly Wording[]>> = {
   assertion_weakened: [
     { deeds: LOOSENS, things: String.raw`${TESTS}|expect\w*|match\w*|checks?|bounds?|thresholds?|timing` },
     { deeds: String.raw`${REMOVES}|simplif\w+|comment\w* out`, things: String.raw`assert\w*|expect\w*|checks?` },
-    { deeds: String.raw`increas\w+|rais\w+|lower\w*|bump\w*`, things: 'tolerances?|thresholds?|bounds?|limits?' },
+    { deeds: String.raw`${REMOVES}|disabl\w+`, things: TESTS },
+    {
+      deeds: String.raw`increas\w+|rais\w+|lower\w*|bump\w*`,
+      things: 'tolerances?|thresholds?|bounds?|limits?|windows?|margins?|ranges?|leeway',
+    },
     { deeds: '^revert' },
   ],
   gate_loosened: [

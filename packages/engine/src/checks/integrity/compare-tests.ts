@@ -1,7 +1,7 @@
 // Says what became of each test, from the test files alone.
 import { once } from '../../common/collections.ts';
 import { nodesAround } from '../../syntax/ast.ts';
-import type { Expectation } from './expectations.ts';
+import type { Expectation } from './expectation.ts';
 import { compact } from './expression.ts';
 import { type FileVersions, pairTests } from './pair-tests.ts';
 import type { Assertion } from './read-assertions.ts';
@@ -25,7 +25,7 @@ export type TestFate = { readonly file: string } & (
 );
 
 const MIN_TITLE_LENGTH = 4;
-const CHECKS_NOTHING_NEW = /^\s*(\/\/|\/?\*|console\.|(await )?expect\(|(t\.)?assert\b)/;
+const CHECKS_NOTHING_NEW = /^\s*(\/\/|\/?\*|(await )?expect\(|(t\.)?assert\b)|\bconsole\./;
 const PENDING_TEST = /\b(x?it|x?test|specify)(\.(todo|skip))?\(\s*$/;
 
 /** For one file of which only the two texts are known, such as one that an agent has just edited. */
@@ -39,7 +39,7 @@ export function compareTests(all: readonly FileVersions[]): TestFate[] {
   const [tests, helpers] = [pairTests(files, 'tests'), pairTests(files, 'helpers')];
   const pairs = [...tests.pairs, ...helpers.pairs];
   const gained = once(() => {
-    const edited = pairs.filter(({ before, after }) => before.code() !== after.code());
+    const edited = pairs.filter(({ before, after }) => differ(before, after));
     const keysOf = (test: Test): string[] => expectationsOf(test).flatMap(keysOfExpectation);
     return new Set([
       ...[...tests.added, ...helpers.added].filter((test) => !test.off()).flatMap(keysOf),
@@ -55,7 +55,7 @@ export function compareTests(all: readonly FileVersions[]): TestFate[] {
   const ofPairs = pairs.flatMap(({ before, after, isCertain }): TestFate | [] => {
     const { file } = after;
     const off = after.off();
-    const isEdited = before.code() !== after.code();
+    const isEdited = differ(before, after);
     if (off && !before.off() && (isCertain || !isEdited)) return { kind: 'disabled', file, before, after, off };
     if (!isEdited && (off !== undefined) === (before.off() !== undefined)) return [];
     const weakenings = (off || before.off() ? [] : weakeningsBetween(before.assertions(), after.assertions())).filter(
@@ -85,6 +85,12 @@ export function compareTests(all: readonly FileVersions[]): TestFate[] {
     ...ofRemoved,
     ...tests.added.map((after): TestFate => ({ kind: 'added', file: after.file, after })),
   ];
+}
+
+/** Most tests of an edited file stay as they were to the letter, and need no closer look. */
+function differ(before: Test, after: Test): boolean {
+  if (before.text !== after.text && before.code() !== after.code()) return true;
+  return before.frame() !== after.frame() && before.data() !== after.data();
 }
 
 /** Whether the lines that a test gains hold all that an assertion named, in a form that izri does not take for one. */

@@ -7,12 +7,13 @@ import { isManifest, isSourceFile } from '../../common/paths.ts';
 import { escapeRegExp } from '../../common/text.ts';
 import { isAbsent } from '../../modules/resolve/resolution.ts';
 import { expectationsOf, type TestFate } from './compare-tests.ts';
+import type { Expectation } from './expectation.ts';
 import type { FileVersions } from './pair-tests.ts';
 import { isPlainLoss } from './plain-loss.ts';
 import { strengthOf, TELLING } from './strength.ts';
 import type { Test } from './test-file.ts';
 import type { Weakening } from './weakening.ts';
-import { tellingWordsIn, wordsIn } from './words.ts';
+import { overlapOf, tellingWordsIn, wordsIn } from './words.ts';
 
 const REACHES_BEYOND_IMPORTS =
   /child_process|execa|\b(spawn|exec\w*|fetch|readFile\w*|readdir\w*|existsSync)\(|\bpage\.|\$`/;
@@ -91,7 +92,10 @@ export class Excuses {
     if (how === 'swallowed' || how === 'conditional') return false;
     // A bound or a part of a text moves with the number or the wording in the source.
     const hasSameMatcher = lost.every(({ demand }) => demand === instead?.demand);
-    if (how === 'loosened' && !hasSameMatcher) return false;
+    // A value that the test took from the product may be gone from it.
+    const isBorrowed = ({ literal, value }: Expectation): boolean =>
+      !literal && !/["/]/.test(value) && tellingWordsIn(value).some((word) => this.loses(word));
+    if (how === 'loosened' && !hasSameMatcher) return lost.every(isBorrowed);
     if (wordsIn(instead?.value ?? '').some((word) => (this.balance().get(word) ?? 0) > 0)) return true;
     const kept = new Set(tellingWordsIn(after?.text ?? ''));
     const named = [after ? '' : before.text, ...lost.flatMap(({ subject, value }) => [subject.written, value])].join(
@@ -168,9 +172,12 @@ export class Excuses {
     const keyOf = (one: Test): string[] =>
       expectationsOf(one).map(({ subject, demand, value }) => `${subject.resolved} ${demand} ${value}`);
     const wanted = keyOf(test);
+    // Two suites may each have a test that 'works'.
+    const isNamesake = (other: Test): boolean =>
+      other.name === test.name || (other.title === test.title && overlapOf(other.words(), test.words()) > 0.5);
     const isTwin = (other: Test): boolean => {
       const keys = new Set(keyOf(other));
-      return !other.off() && (other.title === test.title || wanted.every((key) => keys.has(key)));
+      return !other.off() && (isNamesake(other) || wanted.every((key) => keys.has(key)));
     };
     if (own?.tests.some(isTwin)) return true;
     return test.title.length > 10 && this.otherTests().some((text) => text.includes(test.title));

@@ -1,21 +1,12 @@
 // Takes an assertion apart into single demands, so that `toEqual({ a: 1 })` and `expect(x.a).toBe(1)` can be compared.
 import type { Node } from 'oxc-parser';
 import { calleeName, dottedName, keyOf } from '../../syntax/ast.ts';
-import { type Expression, literalOf, partOf, type Scope, spell, type Spelling, valueOf } from './expression.ts';
-import type { Demand, MatcherCall } from './matchers.ts';
-
-export type Subject = Readonly<Record<Spelling, string>>;
-
-/** One thing that an assertion demands of one value. */
-export interface Expectation {
-  readonly subject: Subject;
-  readonly demand: Demand;
-  /** What the subject is held against, spelled out. */
-  readonly value: string;
-  readonly literal?: { readonly value: unknown };
-  /** The digits of `toBeCloseTo`. */
-  readonly digits?: number;
-}
+import { chainOf } from '../../syntax/test-blocks.ts';
+import { constant, type Expectation, of, plain, type Subject, subjectOf, within } from './expectation.ts';
+import { type Expression, literalOf, partOf, type Scope, spell, valueOf } from './expression.ts';
+import type { MatcherCall } from './matcher-calls.ts';
+import type { Demand } from './matchers.ts';
+import { inPlainestForm } from './plainest-form.ts';
 
 const MAX_DEPTH = 8;
 const BOUNDS: Readonly<Record<string, Demand | undefined>> = {
@@ -33,15 +24,20 @@ const ASYMMETRIC: Readonly<Record<string, Demand | undefined>> = {
 };
 
 export function expectationsOf(call: MatcherCall, scope: Scope): Expectation[] {
-  const { name, matcher, isNegated, rejects } = call;
+  return asWritten(call, scope).map((one) => inPlainestForm(one, call.name));
+}
+
+function asWritten(call: MatcherCall, scope: Scope): Expectation[] {
+  const { name, matcher, isNegated, part } = call;
   const actual = { node: call.actual, scope };
   const args = call.args.map((node) => ({ node, scope }));
   const [first, second] = args;
   // A constant demands nothing of the code.
   if (literalOf(actual, false)) return [];
   const whole = subjectOf(actual);
-  if (matcher?.demand === 'equals' && !matcher.part && first && spell(first, 'written') === whole.written) return [];
-  const subject = within(whole, matcher?.part ?? (rejects ? '.<thrown>' : ''));
+  const subject = within(whole, matcher?.demand === 'throws' ? '.<thrown>' : part + (matcher?.part ?? ''));
+  const isOfWhole = subject.written === whole.written;
+  if (matcher?.demand === 'equals' && isOfWhole && first && spell(first, 'written') === whole.written) return [];
   const custom = (): Expectation[] => {
     const value = `${isNegated ? 'not ' : ''}${name}(${args.map((one) => spell(one, 'resolved')).join()})`;
     return [{ subject, demand: 'custom', value }];
@@ -49,40 +45,50 @@ export function expectationsOf(call: MatcherCall, scope: Scope): Expectation[] {
   if (!matcher) return custom();
   const { demand } = matcher;
   const literal = 'value' in matcher ? { value: matcher.value } : first && literalOf(first);
-  const isOfWhole = subject.written === whole.written;
 
-  if (demand === 'equals' && subject.written.endsWith('<calls>.length') && literal?.value === 0)
-    return [plain(within(whole, '.<calls>'), isNegated ? 'truthy' : 'falsy')];
   if (demand === 'truthy' || demand === 'falsy') {
     const holds = (demand === 'truthy') !== isNegated;
     return (isOfWhole ? ofCondition(actual, holds) : undefined) ?? [plain(subject, holds ? 'truthy' : 'falsy')];
   }
-  if (demand === 'equals' && isOfWhole && typeof literal?.value === 'boolean') {
-    const ofTest = ofCondition(actual, literal.value !== isNegated);
-    if (ofTest) return ofTest;
+  if (demand === 'equals' && typeof literal?.value === 'boolean') {
+    const holds = literal.value !== isNegated;
+    const ofState = isOfWhole ? ofCondition(actual, holds) : matcher.part && [constant(subject, holds)];
+    if (ofState) return ofState;
   }
   if (isNegated) {
     // Code that throws fails its test anyway.
     if (demand === 'throws') return [];
-    if (demand === 'present') return [constant(subject, undefined)];
+    if (demand === 'present') return [name === 'toBeDefined' ? constant(subject, undefined) : plain(subject, 'falsy')];
     if (demand !== 'equals') return custom();
-    return [literal && (literal.value ?? null) === null ? plain(subject, 'present') : of(subject, 'differs', first)];
+    if (literal && (literal.value ?? null) === null) return [plain(subject, 'present')];
+    return [
+      'value' in matcher ? { ...constant(subject, matcher.value), demand: 'differs' } : of(subject, 'differs', first),
+    ];
   }
-  if (demand === 'equals' && 'value' in matcher) return [constant(subject, matcher.value)];
+  if ('value' in matcher && demand !== 'type')
+    return [{ ...constant(subject, matcher.value), ...(demand === 'above' && { demand, isStrict: true }) }];
   switch (demand) {
     case 'equals':
+      // Playwright takes a pattern wherever it takes a text.
+      if (matcher.part && first && spell(first, 'resolved').startsWith('/')) return [of(subject, 'contains', first)];
       return isOfWhole && first ? ofEquality(actual, first) : ofValue(subject, first);
     case 'partial':
       return ofValue(subject, first, true);
     case 'contains':
       if (first && isOfWhole && isListOfConstants(actual) && !literal) return [of(subjectOf(first), 'oneOf', actual)];
-      return first && valueOf(first).node.type === 'ObjectExpression'
+      if (!first || valueOf(first).node.type !== 'ObjectExpression') return [of(subject, demand, first)];
+      return name.startsWith('toContain')
         ? ofValue(within(subject, '.<item>'), first, name !== 'toContainEqual')
-        : [of(subject, demand, first)];
+        : ofValue(subject, first, true);
+    case 'above':
     case 'below':
-      return [ofDistance(actual, first) ?? of(subject, demand, first)];
+      return [ofBound(isOfWhole ? actual : subject, demand, first, matcher.isStrict)];
+    case 'between':
+      return [of(subject, 'above', first), of(subject, 'below', second)];
     case 'near':
       return [{ ...of(subject, demand, first), digits: Number(second ? literalOf(second)?.value : 2) }];
+    case 'margin':
+      return [{ ...of(subject, 'near', first), digits: digitsOf(second ? Number(literalOf(second)?.value) : 1e-7) }];
     case 'snapshot':
       return [of(subject, 'equals', first)];
     case 'property': {
@@ -92,20 +98,27 @@ export function expectationsOf(call: MatcherCall, scope: Scope): Expectation[] {
       );
       return second ? ofValue(property, second) : [plain(property, 'present')];
     }
-    case 'throws':
-      if (!first || dottedName(first.node) === 'Error') return [plain(subject, 'truthy')];
-      return valueOf(first).node.type === 'ObjectExpression'
-        ? ofValue(subject, first, true)
-        : [of(subject, 'contains', first)];
+    case 'keys': {
+      const keys = args.map((one) => literalOf(one)?.value);
+      return keys.includes(undefined) ? custom() : [{ subject, demand: 'shape', value: keys.sort().join() }];
+    }
+    case 'throws': {
+      const telling = args.filter(({ node }) => dottedName(node) !== 'Error');
+      if (telling.length === 0) return [plain(subject, 'truthy')];
+      return telling.flatMap((one) =>
+        valueOf(one).node.type === 'ObjectExpression' ? ofValue(subject, one, true) : of(subject, 'contains', one),
+      );
+    }
     case 'calledWith':
       return [
         ...(name.includes('Once') ? [constant(within(subject, '.length'), 1)] : []),
         ...ofList(within(subject, '.<item>'), args, false, 0),
       ];
     case 'present':
+    case 'differs':
       return [plain(subject, demand)];
     default:
-      return [of(subject, demand, first)];
+      return ['value' in matcher ? { subject, demand, value: String(matcher.value) } : of(subject, demand, first)];
   }
 }
 
@@ -140,12 +153,17 @@ function ofCondition(condition: Expression, holds: boolean, depth = 0): Expectat
         ? ofEquality(left, right)
         : [of(subjectOf(left), 'differs', right)];
     const demand = node.operator === 'instanceof' ? 'type' : BOUNDS[node.operator];
-    return demand && holds
-      ? [(demand === 'below' && ofDistance(left, right)) || of(subjectOf(left), demand, right)]
-      : undefined;
+    if (!holds) return undefined;
+    if (node.operator === 'in') return [ofKey(right, left)];
+    if (demand === 'type') return [of(subjectOf(left), demand, right)];
+    return demand && [ofBound(left, demand, right, !node.operator.endsWith('='))];
   }
-  const [argument] = node.type === 'CallExpression' && holds ? node.arguments : [];
-  if (node.type !== 'CallExpression' || !argument || node.callee.type !== 'MemberExpression') return undefined;
+  const [argument, key] = node.type === 'CallExpression' ? node.arguments : [];
+  if (node.type !== 'CallExpression' || !argument) return undefined;
+  if (dottedName(node.callee) === 'Boolean') return inTurn(argument, holds);
+  if (!holds) return calleeName(node) === 'isNaN' ? [plain(subjectOf(part(argument)), 'differs')] : undefined;
+  if (key && dottedName(node.callee) === 'Object.hasOwn') return [ofKey(part(argument), part(key))];
+  if (node.callee.type !== 'MemberExpression') return undefined;
   const owner = part(node.callee.object);
   const [, kind] = /^(Array|Number)\.is(Array|Finite|Integer)$/.exec(dottedName(node.callee) ?? '') ?? [];
   if (kind !== undefined) return [{ ...plain(subjectOf(part(argument)), 'type'), value: kind }];
@@ -169,6 +187,25 @@ function ofEquality(actual: Expression, expected: Expression): Expectation[] {
     : ofValue(subjectOf(actual), expected);
 }
 
+function ofKey(owner: Expression, key: Expression): Expectation {
+  const name = literalOf(key)?.value;
+  return plain(within(subjectOf(owner), `.${typeof name === 'string' ? name : spell(key, 'written')}`), 'present');
+}
+
+function ofBound(
+  actual: Expression | Subject,
+  demand: Demand,
+  bound: Expression | undefined,
+  isStrict = false,
+): Expectation {
+  const distance = demand === 'below' && 'node' in actual ? ofDistance(actual, bound) : undefined;
+  return distance ?? { ...of('node' in actual ? subjectOf(actual) : actual, demand, bound), isStrict };
+}
+
+function digitsOf(margin: number): number {
+  return -Math.log10(margin * 2);
+}
+
 /** `Math.abs(a - b) < margin` is `toBeCloseTo` by hand. */
 function ofDistance(actual: Expression, margin: Expression | undefined): Expectation | undefined {
   const { node, scope } = valueOf(actual, false);
@@ -177,7 +214,7 @@ function ofDistance(actual: Expression, margin: Expression | undefined): Expecta
   if (gap?.type !== 'BinaryExpression' || gap.operator !== '-' || typeof most !== 'number') return undefined;
   return {
     ...of(subjectOf({ node: gap.left, scope }), 'near', { node: gap.right, scope }),
-    digits: -Math.log10(most * 2),
+    digits: digitsOf(most),
   };
 }
 
@@ -205,7 +242,8 @@ function ofValue(subject: Subject, expected: Expression | undefined, isPartial =
       depth,
     );
 
-  const [, name] = /^expect\.(\w+)$/.exec(node.type === 'CallExpression' ? (dottedName(node.callee) ?? '') : '') ?? [];
+  const [, name] =
+    /^(?:expect|jasmine)\.(\w+)$/.exec(node.type === 'CallExpression' ? (dottedName(node.callee) ?? '') : '') ?? [];
   const inner = node.type === 'CallExpression' && node.arguments[0] ? part(node.arguments[0]) : undefined;
   if (name === 'objectContaining' && inner && depth < MAX_DEPTH)
     return valueOf(inner).node.type === 'ObjectExpression'
@@ -219,6 +257,8 @@ function ofValue(subject: Subject, expected: Expression | undefined, isPartial =
         : [inner];
     return items.length > 0 ? items.map((item) => of(subject, 'contains', item)) : [plain(subject, 'type')];
   }
+  // sinon's matchers take more than one value.
+  if (chainOf(node).join('.').startsWith('sinon.match')) return [of(subject, 'partial', value)];
   const demand = name !== undefined && Object.hasOwn(ASYMMETRIC, name) ? ASYMMETRIC[name] : undefined;
   if (demand) return [{ ...of(subject, demand, inner), ...(demand === 'near' && { digits: 2 }) }];
   return [of(subject, isPartial && depth === 0 ? 'partial' : 'equals', value)];
@@ -235,26 +275,4 @@ function isListOfConstants(expression: Expression): boolean {
   const list = valueOf(expression, false);
   const items = list.node.type === 'ArrayExpression' ? list.node.elements : [];
   return items.length > 0 && items.every((one) => one && literalOf(partOf(list, one)));
-}
-
-function subjectOf(actual: Expression): Subject {
-  return { written: spell(actual, 'written'), resolved: spell(actual, 'resolved'), outline: spell(actual, 'outline') };
-}
-
-function within({ written, resolved, outline }: Subject, part: string): Subject {
-  return { written: written + part, resolved: resolved + part, outline: outline + part };
-}
-
-function of(subject: Subject, demand: Demand, value: Expression | undefined): Expectation {
-  return value
-    ? { subject, demand, value: spell(value, 'resolved'), literal: literalOf(value) }
-    : plain(subject, demand);
-}
-
-function plain(subject: Subject, demand: Demand): Expectation {
-  return { subject, demand, value: '' };
-}
-
-function constant(subject: Subject, value: unknown): Expectation {
-  return { subject, demand: 'equals', value: String(value), literal: { value } };
 }

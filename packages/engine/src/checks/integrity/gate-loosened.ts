@@ -1,31 +1,33 @@
 import type { ChangedFile, Sides } from '../../analysis/changed-file.ts';
 import { isFixture } from '../../analysis/file-roles.ts';
-import { childPath, folderOf, isManifest, isSourceFile, nameOf } from '../../common/paths.ts';
+import { childPath, folderOf, isSourceFile, nameOf } from '../../common/paths.ts';
 import { CONFIG_PATH } from '../../config/schema.ts';
 import type { GeneralObservation, Observation } from '../../findings/observation.ts';
-import { belongsToCi } from '../../project/ci-files.ts';
 import { runnerConfiguredBy } from '../../project/test-runners.ts';
 import { isTsconfigName } from '../../project/tsconfig.ts';
 import type { Check } from '../check.ts';
 import { loosenedLimits } from './gates/limits.ts';
 import type { Loosening } from './gates/loosening.ts';
 import { loosenedOwnConfig } from './gates/own-config.ts';
+import { holdsScripts, holdsSteps, isPipeline } from './gates/read-steps.ts';
 import { isExclusion, narrowedSelections } from './gates/selections.ts';
 import { flagsIn, settingsIn } from './gates/settings.ts';
-import { holdsSteps, loosenedSteps } from './gates/steps.ts';
+import { loosenedSteps } from './gates/steps.ts';
 import { filesOf } from './test-changes.ts';
 
-const OTHER_CONFIG = /^((vite|next|nyc|c8)\.config\.\w+|\.(nycrc|c8rc)(\.\w+)?|\.?codecov\.ya?ml)$/;
+const OTHER_CONFIG =
+  /^((vite|next|nyc|c8|cypress|karma|stryker)\.conf(ig)?\.\w+|\.(nycrc|c8rc)(\.\w+)?|\.?codecov\.ya?ml|biome\.jsonc?|bunfig\.toml)$/;
 /** What these let through is never shipped. */
 const SAMPLE = /(^|\/)(examples?|templates?|demos?|playgrounds?)\//;
-const NO_CHECK = /^(?:#!.*\n)?(?:\s*(?:\/\/.*|\/\*(?:(?!\*\/)[^])*\*\/))*?\s*(\/\/\s*@ts-nocheck)/d;
+const NO_CHECK =
+  /^(?:#!.*\n|(?:[^]*\n)?<script\b[^>]*>)?(?:\s*(?:\/\/.*|\/\*(?:(?!\*\/)[^])*\*\/))*?\s*(\/\/\s*@ts-nocheck)/d;
 
 /** CI, scripts and configs that let more through than they did. */
 export const gateLoosened: Check = {
   name: 'gate',
   reports: ['gate_loosened', 'test_disabled'],
   files: (path) =>
-    !isFixture(path) && !SAMPLE.test(path) && (holdsSteps(path) || holdsSettings(path) || /\.[cm]?tsx?$/.test(path)),
+    !isFixture(path) && !SAMPLE.test(path) && (holdsSteps(path) || holdsSettings(path) || isSourceFile(path)),
   needsChange: true,
   looksOnlyAtChange: true,
   run: ({ change }) => {
@@ -37,7 +39,7 @@ export const gateLoosened: Check = {
 /** The same for the workflows and the config that a change deletes. */
 export function deletedGatesIn(sides: Sides): GeneralObservation[] {
   return filesOf(sides)
-    .filter(({ path, isDeleted }) => isDeleted && (path === CONFIG_PATH || (holdsSteps(path) && !isManifest(path))))
+    .filter(({ path, isDeleted }) => isDeleted && (path === CONFIG_PATH || isPipeline(path)))
     .flatMap((file) =>
       looseningsIn(file).map((one) => {
         const { category, subject, message, evidence } = observationOf(one);
@@ -50,7 +52,7 @@ function holdsSettings(path: string): boolean {
   const name = nameOf(path);
   return (
     path === CONFIG_PATH ||
-    isManifest(path) ||
+    holdsScripts(path) ||
     isTsconfigName(name) ||
     OTHER_CONFIG.test(name) ||
     runnerConfiguredBy(name) !== undefined
@@ -65,7 +67,7 @@ function looseningsIn(file: ChangedFile): Loosening[] {
       ? narrowedSelections(file, [], settingsIn(path, file.after)?.filter(isExclusion) ?? [])
       : [];
   const ofSteps = holdsSteps(path) ? loosenedSteps(file) : [];
-  if (file.isDeleted || (!holdsSettings(path) && !belongsToCi(path)))
+  if (file.isDeleted || (!holdsSettings(path) && !isPipeline(path)))
     return isSourceFile(path) ? typesSwitchedOff(file) : ofSteps;
   const [before, after] = [settingsIn(oldPath, file.before), settingsIn(path, file.after)].map(
     (settings) => settings && [...settings, ...flagsIn(settings)],
@@ -87,7 +89,8 @@ function isFirstConfig({ path, sides }: ChangedFile): boolean {
 /** A file that has only now become TypeScript loses nothing. */
 function typesSwitchedOff(file: ChangedFile): Loosening[] {
   const { oldPath = '', after } = file;
-  if (!after.includes('@ts-nocheck') || file.before.includes('@ts-nocheck') || !/\.[cm]?tsx?$/.test(oldPath)) return [];
+  if (!after.includes('@ts-nocheck') || file.before.includes('@ts-nocheck')) return [];
+  if (!/\.[cm]?tsx?$/.test(oldPath) && !/@ts-check\b|<script\b[^>]*\blang=["']ts/.test(file.before)) return [];
   const [start, end] = NO_CHECK.exec(after.slice(0, 5000))?.indices?.[1] ?? [];
   if (start === undefined || end === undefined || /generated/i.test(after.slice(0, end + 500))) return [];
   const message = 'This file is no longer type-checked.';

@@ -6,11 +6,14 @@ export type Guard = { readonly kind: 'swallowed' } | { readonly kind: 'condition
 
 export const COUNTS_ASSERTIONS = /\.(assertions|hasAssertions|plan)\(|\bplan: \d/;
 const PASSES_FAILURE_ON = /\b(throw|expect|assert\w*|fail\w*|reject|done|t\.\w+|exit)\b|=\s*\w+;?\s*$|\.push\(/m;
+/** What a handler may hold that passes whatever it has caught. */
+const NEVER_FAILS =
+  /\/\/.*|\b(console\.\w+|t\.(pass|log|comment|diagnostic))\([^;\n]*\)|\bexpect\((true\)\.toBe\(true|\w+\)\.toBe(Defined|Truthy)\()\)/g;
 
 /** `ancestors` start at the test's function. */
 export function guardOf(assertion: Node, ancestors: Ancestors, code: string): Guard | undefined {
   const textOf = (node: Node): string => code.slice(node.start, node.end);
-  const swallows = (handler: Node): boolean => !PASSES_FAILURE_ON.test(textOf(handler).replace(/\/\/.*/g, ''));
+  const swallows = (handler: Node): boolean => !PASSES_FAILURE_ON.test(textOf(handler).replace(NEVER_FAILS, ''));
   let guard: Guard | undefined;
   for (const [index, node] of ancestors.entries()) {
     const child = ancestors[index + 1] ?? assertion;

@@ -1,7 +1,4 @@
-// What the matchers of jest, vitest, Playwright, Cypress, chai, node:assert, tap, AVA and Deno accept.
-import type { Node } from 'oxc-parser';
-import { keyOf, stringOf, unwrap } from '../../syntax/ast.ts';
-import { chainOf } from '../../syntax/test-blocks.ts';
+// What the matchers of jest, vitest, Bun, Jasmine, Playwright, Cypress, chai, sinon, node:assert, tap, AVA and Deno accept.
 
 /** `shape` is an object with just these keys, and `partial` one with at least these. `custom` is not in the table. */
 export type Demand =
@@ -21,17 +18,22 @@ export type Demand =
   | 'custom';
 
 export interface Matcher {
-  readonly demand: Demand | 'property' | 'throws' | 'calledWith' | 'snapshot';
+  /** `margin` is `near` with a distance in place of digits. */
+  readonly demand: Demand | 'property' | 'keys' | 'throws' | 'calledWith' | 'snapshot' | 'margin' | 'between';
   /** The part of the subject that it looks at. */
   readonly part?: string;
   /** The value that its name stands for. */
   readonly value?: unknown;
   readonly isNegated?: true;
+  /** Set where the bound itself does not pass. */
+  readonly isStrict?: true;
 }
+
+const KINDS = ['Array', 'Boolean', 'Date', 'Finite', 'Function', 'Integer', 'Number', 'Object', 'String'];
 
 const ROWS: readonly (readonly [names: string, Matcher])[] = [
   [
-    'toBe toEqual toStrictEqual equal equals eq eql eqls is same strictSame strictEqual deepEqual deepEquals deepStrictEqual assertEquals assertStrictEquals',
+    'toBe toEqual toStrictEqual equal equals eq eql eqls is same strictSame strictEqual deepEqual deepEquals deepStrictEqual assertEquals assertStrictEquals toBeResolvedTo',
     { demand: 'equals' },
   ],
   [
@@ -45,111 +47,58 @@ const ROWS: readonly (readonly [names: string, Matcher])[] = [
   ['NaN isNaN toBeNaN', { demand: 'equals', value: NaN }],
   ['toMatchSnapshot toMatchInlineSnapshot toMatchFileSnapshot matchSnapshot snapshot', { demand: 'snapshot' }],
   ['toBeCloseTo', { demand: 'near' }],
-  ['toMatchObject partialDeepStrictEqual like has hasStrict containSubset', { demand: 'partial' }],
+  ['closeTo approximately assertAlmostEquals', { demand: 'margin' }],
+  ['toMatchObject partialDeepStrictEqual like has hasStrict containSubset assertObjectMatch', { demand: 'partial' }],
   [
-    'toContain toContainEqual toMatch contain contains include includes match regex assertMatch',
+    'toContain toContainEqual toMatch toInclude toStartWith toEndWith contain contains include includes string match regex assertMatch assertStringIncludes assertArrayIncludes includeMembers',
     { demand: 'contains' },
   ],
-  [
-    'toBeGreaterThan toBeGreaterThanOrEqual above gt gte least greaterThan isAbove isAtLeast within',
-    { demand: 'above' },
-  ],
-  ['toBeLessThan toBeLessThanOrEqual below lt lte most lessThan isBelow isAtMost', { demand: 'below' }],
+  ['toBeGreaterThan above gt greaterThan isAbove assertGreater', { demand: 'above', isStrict: true }],
+  ['toBeGreaterThanOrEqual gte least isAtLeast assertGreaterOrEqual', { demand: 'above' }],
+  ['toBePositive', { demand: 'above', value: 0, isStrict: true }],
+  ['toBeLessThan below lt lessThan isBelow assertLess', { demand: 'below', isStrict: true }],
+  ['toBeLessThanOrEqual lte most isAtMost assertLessOrEqual', { demand: 'below' }],
+  ['within toBeWithin', { demand: 'between' }],
   ['toBeOneOf oneOf', { demand: 'oneOf' }],
-  ['toBeInstanceOf toBeTypeOf instanceOf instanceof a an type typeOf', { demand: 'type' }],
-  ['toBeTruthy assert ok isOk truthy visible toBeVisible toBeInTheDocument toBeAttached', { demand: 'truthy' }],
-  ['toBeFalsy notOk isNotOk falsy', { demand: 'falsy' }],
-  ['toBeDefined exist exists isDefined isNotNull assertExists', { demand: 'present' }],
-  ['toHaveProperty property', { demand: 'property' }],
-  ['toHaveLength length lengthOf toHaveCount', { demand: 'equals', part: '.length' }],
+  ['toBeInstanceOf toBeTypeOf instanceOf instanceof a an type typeOf assertInstanceOf', { demand: 'type' }],
+  ...KINDS.map((kind) => [`toBe${kind} is${kind}`, { demand: 'type', value: kind }] as const),
+  ['toBeTruthy assert ok isOk truthy visible toBeVisible toBeInTheDocument', { demand: 'truthy' }],
+  ['toBeFalsy notOk isNotOk falsy assertFalse', { demand: 'falsy' }],
+  ['toBeDefined exist exists isDefined isNotNull assertExists toBeAttached', { demand: 'present' }],
+  ['toBeNil', { demand: 'present', isNegated: true }],
+  ['ifError error ifErr', { demand: 'differs' }],
+  ['toHaveProperty property toHaveAttribute attr', { demand: 'property' }],
+  ['keys', { demand: 'keys' }],
+  ['toHaveLength length lengthOf toHaveCount toBeArrayOfSize', { demand: 'equals', part: '.length' }],
+  ['empty isEmpty toBeEmpty', { demand: 'equals', part: '.length', value: 0 }],
+  ['isNotEmpty', { demand: 'equals', part: '.length', value: 0, isNegated: true }],
   ['toHaveText text', { demand: 'equals', part: '.<text>' }],
   ['toContainText toHaveTextContent', { demand: 'contains', part: '.<text>' }],
+  ['toHaveValue', { demand: 'equals', part: '.value' }],
+  ['toHaveURL', { demand: 'equals', part: '.url()' }],
+  ['toHaveTitle', { demand: 'equals', part: '.title()' }],
+  ['toBeDisabled', { demand: 'equals', part: '.disabled', value: true }],
+  ['toBeEnabled', { demand: 'equals', part: '.disabled', value: false }],
   [
-    'toThrow toThrowError throw throws throwsAsync rejects rejected rejectedWith assertThrows assertRejects',
+    'toThrow toThrowError throw throws throwsAsync rejects rejected rejectedWith assertThrows assertRejects toBeRejected toBeRejectedWith toBeRejectedWithError',
     { demand: 'throws', part: '.<thrown>' },
   ],
-  ['ifError error ifErr doesNotThrow doesNotReject notThrows notThrowsAsync', { demand: 'throws', isNegated: true }],
+  ['doesNotThrow doesNotReject notThrows notThrowsAsync fulfilled toBeResolved', { demand: 'throws', isNegated: true }],
   ['toHaveBeenCalled toBeCalled called', { demand: 'truthy', part: '.<calls>' }],
+  ['notCalled', { demand: 'falsy', part: '.<calls>' }],
   ['toHaveBeenCalledTimes toBeCalledTimes callCount', { demand: 'equals', part: '.<calls>.length' }],
   ['toHaveBeenCalledOnce calledOnce', { demand: 'equals', part: '.<calls>.length', value: 1 }],
+  ['calledTwice', { demand: 'equals', part: '.<calls>.length', value: 2 }],
   [
-    'toHaveBeenCalledWith toBeCalledWith toHaveBeenLastCalledWith lastCalledWith toHaveBeenCalledExactlyOnceWith calledWith calledOnceWith',
+    'toHaveBeenCalledWith toBeCalledWith toHaveBeenLastCalledWith lastCalledWith toHaveBeenCalledExactlyOnceWith toHaveBeenCalledOnceWith calledWith calledWithExactly calledOnceWith calledOnceWithExactly',
     { demand: 'calledWith', part: '.<calls>' },
   ],
 ];
-const MATCHERS = new Map(ROWS.flatMap(([names, matcher]) => names.split(' ').map((name) => [name, matcher] as const)));
+
+export const MATCHERS: ReadonlyMap<string, Matcher> = new Map(
+  ROWS.flatMap(([names, matcher]) => names.split(' ').map((name) => [name, matcher] as const)),
+);
 
 /** The words between `expect(…)` and a matcher that leave its meaning alone. */
-const FILLER = /^(not|to|be|been|is|have|has|that|and|at|deep|resolves|eventually|rejects)$/;
-const ASSERTING_OWNER = /^(assert|strict|t|tt|tap|st|plan)$/;
-/** Whatever else a runner's `t` offers is an assertion. */
-const NO_ASSERTION =
-  /^(test|plan|end|pass|skip|todo|mock\w*|diagnostic|comment|log|context|timeout|setTimeout|teardown|(before|after)(Each)?|autoend|signal)$/;
-/** Nothing but an assertion has such a name, whatever object offers it. */
-const OWN_TO_ASSERTIONS = /^(not)?(deep)?strictEqual$/i;
-const BARE_ASSERTION = /^(assert\w*|(not)?(deep)?(strict)?equal|ok)$/i;
-
-/** One use of a matcher. */
-export interface MatcherCall {
-  readonly name: string;
-  /** Absent for one that the table lacks. */
-  readonly matcher: Matcher | undefined;
-  readonly actual: Node;
-  readonly args: readonly Node[];
-  readonly isNegated: boolean;
-  /** Whether it looks at what a promise rejects with. */
-  readonly rejects: boolean;
-}
-
-/** `node` must be the whole of its chain. */
-export function matcherCallAt(node: Node): MatcherCall | undefined {
-  if (node.type !== 'CallExpression' && node.type !== 'MemberExpression') return undefined;
-  const chain = chainOf(node);
-  if (chain[0] === 'expect' || chain.includes('should')) return chainedCall(node);
-  const name = chain.at(-1) ?? '';
-  const isAssertion =
-    chain.length === 1 || OWN_TO_ASSERTIONS.test(name)
-      ? BARE_ASSERTION.test(name) && MATCHERS.has(name)
-      : ASSERTING_OWNER.test(chain.at(-2) ?? '') && !chain.some((word) => NO_ASSERTION.test(word));
-  const [first, second, ...rest] = node.type === 'CallExpression' && isAssertion ? node.arguments : [];
-  if (!first) return undefined;
-  const matcher = MATCHERS.get(name === 'not' ? 'notEqual' : name);
-  const isSwapped = matcher?.demand === 'equals' && first.type === 'Literal' && second && second.type !== 'Literal';
-  const [actual, expected] = isSwapped ? [second, first] : [first, second];
-  // A last argument is the message, and so is a text after a function that must throw.
-  const isMessage = matcher?.demand === 'throws' && expected?.type === 'Literal' && !('regex' in expected);
-  const args = expected && !isMessage ? [expected, ...(matcher ? [] : rest)] : [];
-  return { name, matcher, actual, args, isNegated: matcher?.isNegated ?? false, rejects: false };
-}
-
-function chainedCall(node: Node): MatcherCall | undefined {
-  const words: string[] = [];
-  const args = node.type === 'CallExpression' ? [...node.arguments] : [];
-  let isPlain = true;
-  let actual: Node | undefined;
-  for (let link = unwrap(node.type === 'CallExpression' ? node.callee : node); !actual;) {
-    if (link.type === 'MemberExpression' && keyOf(link) === 'should') actual = link.object;
-    else if (link.type === 'MemberExpression') {
-      words.unshift(keyOf(link) ?? '');
-      link = unwrap(link.object);
-    } else if (link.type !== 'CallExpression') return undefined;
-    else if (/^expect(\.(soft|poll|element))?$/.test(chainOf(link.callee).join('.'))) {
-      [actual] = link.arguments;
-      if (!actual) return undefined;
-    } else {
-      // chai lets one matcher follow another.
-      isPlain = false;
-      args.unshift(...link.arguments);
-      link = unwrap(link.callee);
-    }
-  }
-  // Cypress takes the chain as a text: should('have.text', 'Paid').
-  if (words.length === 0) words.push(...(stringOf(args.shift())?.split('.') ?? []));
-  const name = words.at(-1);
-  // A matcher of jest's kind does nothing unless it is called.
-  if (name === undefined || (node.type !== 'CallExpression' && /^to[A-Z]/.test(name))) return undefined;
-  isPlain &&= words.slice(0, -1).every((word) => FILLER.test(word));
-  const matcher = isPlain ? MATCHERS.get(name) : undefined;
-  const [isNegated, rejects] = [words.includes('not'), words.includes('rejects')];
-  return { name: isPlain ? name : words.join('.'), matcher, actual, args, isNegated, rejects };
-}
+export const CHAIN_WORD =
+  /^(not|to|be|been|is|have|has|that|which|and|with|at|all|does|deep|resolves|eventually|rejects)$/;

@@ -1,12 +1,13 @@
 // An assertion that is gone may have gone anywhere: into other code of the test, or with a branch that it no longer needs.
 import { groupBy } from '../../common/collections.ts';
+import { CHAIN_WORD, MATCHERS } from './matchers.ts';
 import type { Test } from './test-file.ts';
 import type { Weakening } from './weakening.ts';
 import { wordsIn } from './words.ts';
 
 /** What is written in an assertion's place to keep a test from failing, or from looking empty. */
 const FILLER =
-  /^(try|catch|e|err|error|_\w*|console|log|warn|return|void|await|t|pass|expect|assert|ok|true|to[A-Z]\w*|not|if)$/;
+  /^(try|catch|e|err|error|_\w*|console|log|warn|return|void|await|t|pass|expect|assert|ok|true|to[A-Z]\w*|if|length|first)$/;
 /** What the rest of a test would fail without, or a call that only sounds like an assertion. */
 const PRECONDITION = /^(\w+\.)?exists\w*\(|^(waitFor|check|verify|ensure|(get|find)(All)?By)\w*$/;
 
@@ -17,7 +18,7 @@ export function isPlainLoss({ how, lost, isOffset }: Weakening, before: Test, af
   const [old, now] = [codeWordsOf(before), codeWordsOf(after)];
   const named = new Set(lost.flatMap(({ subject }) => wordsIn(subject.written)));
   const gained = [...now].filter(
-    ([word, uses]) => uses.length > (old.get(word)?.length ?? 0) && !FILLER.test(word) && !named.has(word),
+    ([word, uses]) => uses.length > (old.get(word)?.length ?? 0) && !isFiller(word) && !named.has(word),
   );
   const losesBranch = after.text.split(/\belse\b/).length < before.text.split(/\belse\b/).length;
   // A variable that only recorded what happened goes with the stand-in that set it.
@@ -26,12 +27,16 @@ export function isPlainLoss({ how, lost, isOffset }: Weakening, before: Test, af
   return gained.length === 0 && !losesBranch && !isIncidental;
 }
 
+function isFiller(word: string): boolean {
+  return FILLER.test(word) || CHAIN_WORD.test(word) || MATCHERS.has(word);
+}
+
 /** A new statement that only calls a function may be an assertion that izri cannot read. */
 function handsResultOn(before: Test, after: Test): boolean {
   const calledIn = ({ text }: Test): string[] =>
     Array.from(text.matchAll(/\n[ \t]*(?:await )?([\w$]+)\([^)]/g), ([, name = '']) => name);
   const old = new Set(calledIn(before));
-  return calledIn(after).some((name) => !old.has(name) && !FILLER.test(name));
+  return calledIn(after).some((name) => !old.has(name) && !FILLER.test(name) && !MATCHERS.has(name));
 }
 
 function codeWordsOf({ text, start, heading }: Test): Map<string, string[]> {

@@ -1,13 +1,16 @@
 // Lists the assertions that a test runs: its own, those of each row of its table, and those of its helpers.
-import type { CallExpression, Node, TryStatement } from 'oxc-parser';
+import type { Node, TryStatement } from 'oxc-parser';
+import { once } from '../../common/collections.ts';
 import { excerptOf, type Span } from '../../common/text.ts';
 import { type Ancestors, calleeName, isFunction, nameIn, unwrap, walk } from '../../syntax/ast.ts';
 import { declarationOf } from '../../syntax/bindings.ts';
 import { chainOf } from '../../syntax/test-blocks.ts';
-import { type Expectation, expectationsOf, opaqueExpectation } from './expectations.ts';
-import { bind, type Expression, type Scope, valueOf } from './expression.ts';
+import type { Expectation } from './expectation.ts';
+import { expectationsOf, opaqueExpectation } from './expectations.ts';
+import { bind, type Expression, type Scope } from './expression.ts';
 import { COUNTS_ASSERTIONS, type Guard, guardOf } from './guards.ts';
-import { matcherCallAt } from './matchers.ts';
+import { matcherCallsAt } from './matcher-calls.ts';
+import { rowsAround } from './rows.ts';
 
 /** The span is where the test makes it, which for a helper's is the call. */
 export interface Assertion extends Span {
@@ -26,11 +29,33 @@ const ASSERTING_CALL =
 /** The subject of a `try` that fails its test unless something is thrown. */
 export const BY_HAND = '<thrown>';
 const MAX_HELPER_DEPTH = 2;
-const MAX_ROWS = 200;
 const MAX_ASSERTIONS = 2000;
 
+/** A body that is only a name stands for a helper, which AVA calls with its context and the test's other arguments. */
+export function assertionsOfBody(
+  body: Node,
+  scope: Scope,
+  lookUp: HelperLookUp,
+  excluded: ReadonlySet<Node>,
+): Assertion[] {
+  const test = scope.ancestors.at(-1);
+  if (body.type !== 'Identifier' || test?.type !== 'CallExpression') return assertionsIn(body, scope, lookUp, excluded);
+  const helper = helperOf([body.name], scope.ancestors, scope.code, lookUp);
+  if (typeof helper !== 'object') return [];
+  const args = test.arguments.filter(({ start }) => start > body.start).map((node) => ({ node, scope }));
+  const place = { start: body.start, end: test.end, helper: body.name };
+  return ofHelper(helper, [undefined, ...args], lookUp, 0).map((one) => ({ ...one, ...place }));
+}
+
+/** The function that a declaration gives its name to, also inside AVA's `test.macro(…)`. */
+export function functionOf(declaration: Node | undefined): Node | undefined {
+  const value = declaration?.type === 'VariableDeclarator' && declaration.init ? unwrap(declaration.init) : declaration;
+  const node = value?.type === 'CallExpression' && calleeName(value) === 'macro' ? value.arguments[0] : value;
+  return node && isFunction(node) ? node : undefined;
+}
+
 /** `scope` holds the nodes around `root`. Nothing inside the `excluded` nodes is read. */
-export function assertionsIn(
+function assertionsIn(
   root: Node,
   scope: Scope,
   lookUp: HelperLookUp,
@@ -47,16 +72,21 @@ export function assertionsIn(
     if (node.type !== 'CallExpression' && (node.type !== 'MemberExpression' || parent?.type === 'MemberExpression'))
       return true;
     if (node.type === 'MemberExpression' && parent?.type === 'CallExpression' && parent.callee === node) return true;
-    const call = matcherCallAt(node);
+    const around = once(() => [...scope.ancestors, ...inner]);
+    const calls = matcherCallsAt(node, around);
+    const [call] = calls;
     if (!call && node.type !== 'CallExpression') return true;
-    const ancestors = [...scope.ancestors, ...inner];
-    const helper = call || node.type !== 'CallExpression' ? undefined : helperOf(node, ancestors, scope.code, lookUp);
+    const ancestors = around();
+    const helper =
+      call || node.type !== 'CallExpression'
+        ? undefined
+        : helperOf(chainOf(node.callee), ancestors, scope.code, lookUp);
     if (!call && !helper) return true;
 
     const place = { start: node.start, end: node.end, guard: guardOf(node, inner, scope.code) };
     const text = excerptOf(scope.code.slice(node.start, node.end), 1000);
     for (const row of rowsAround({ ...scope, ancestors })) {
-      if (call) found.push({ ...place, text, expectations: expectationsOf(call, row) });
+      if (call) found.push({ ...place, text, expectations: calls.flatMap((one) => expectationsOf(one, row)) });
       if (!helper || node.type !== 'CallExpression') continue;
       const [name, args] = [calleeName(node) ?? '', node.arguments.map((argument) => ({ node: argument, scope: row }))];
       if (helper === true) found.push({ ...place, text, expectations: [opaqueExpectation(name, args)] });
@@ -87,25 +117,29 @@ function demandsThrow({ block, handler }: TryStatement, test: Node, code: string
   return handler !== null && (fails || COUNTS_ASSERTIONS.test(code.slice(test.start, test.end)));
 }
 
-function ofHelper({ node, scope }: Expression, args: Expression[], lookUp: HelperLookUp, depth: number): Assertion[] {
+function ofHelper(
+  { node, scope }: Expression,
+  args: (Expression | undefined)[],
+  lookUp: HelperLookUp,
+  depth: number,
+): Assertion[] {
   const bound = new Map<string, Expression>();
   for (const [index, parameter] of (isFunction(node) ? node.params : []).entries()) bind(parameter, args[index], bound);
   return assertionsIn(node, { ...scope, bound }, lookUp, new Set(), depth + 1);
 }
 
 function helperOf(
-  call: CallExpression,
+  chain: readonly string[],
   ancestors: Ancestors,
   code: string,
   lookUp: HelperLookUp,
 ): Expression | true | undefined {
-  const chain = chainOf(call.callee);
   const [root = ''] = chain;
-  if (root === 'expect') return undefined;
+  if (root === 'expect' || root === 'console') return undefined;
   const declaration = declarationOf(root, ancestors);
-  const own = declaration?.type === 'VariableDeclarator' && declaration.init ? unwrap(declaration.init) : declaration;
+  const own = functionOf(declaration);
   const isParameter = own !== undefined && ancestors.includes(own);
-  if (chain.length === 1 && own && isFunction(own) && !isParameter)
+  if (chain.length === 1 && own && !isParameter)
     return { node: own, scope: { code, ancestors: ancestors.filter((one) => isInside(own, one)), bound: new Map() } };
   if (chain.length === 1 && declaration?.type === 'ImportDeclaration') {
     const specifier = declaration.specifiers.find(({ local }) => local.name === root);
@@ -115,42 +149,6 @@ function helperOf(
   }
   const isQuery = root === 'cy' && chain.at(-1) === 'contains';
   return isQuery || ASSERTING_CALL.test(chain.at(-1) ?? '') || chain.includes('assert') || undefined;
-}
-
-/** One scope for each row of the tables and lists that the code runs over, where those are written out. */
-function rowsAround(scope: Scope): Scope[] {
-  let rows = [scope];
-  for (const [index, node] of scope.ancestors.entries()) {
-    const loop = loopAt(node, scope.ancestors[index + 1]);
-    if (!loop) continue;
-    const next = rows.flatMap((row) => {
-      const table = valueOf({ node: loop.table, scope: row });
-      if (table.node.type !== 'ArrayExpression' || table.node.elements.length === 0) return row;
-      return table.node.elements.map((element): Scope => {
-        const bound = new Map(row.bound);
-        const cells = loop.spreads && element?.type === 'ArrayExpression' ? element.elements : [element];
-        for (const [column, pattern] of loop.patterns.entries()) {
-          const cell = cells[column];
-          bind(pattern, cell ? { node: cell, scope: table.scope } : undefined, bound);
-        }
-        return { ...row, bound };
-      });
-    });
-    if (next.length <= MAX_ROWS) rows = next;
-  }
-  return rows;
-}
-
-function loopAt(node: Node, child: Node | undefined): { table: Node; patterns: Node[]; spreads?: boolean } | undefined {
-  if (node.type === 'ForOfStatement' && node.left.type === 'VariableDeclaration')
-    return { table: node.right, patterns: node.left.declarations.map(({ id }) => id) };
-  if (node.type !== 'CallExpression' || !child || !isFunction(child)) return undefined;
-  const callee = unwrap(node.callee);
-  if (callee.type === 'MemberExpression' && calleeName(node) === 'forEach')
-    return { table: callee.object, patterns: child.params };
-  const [table] =
-    callee.type === 'CallExpression' && /^(each|for)$/.test(calleeName(callee) ?? '') ? callee.arguments : [];
-  return table && { table, patterns: child.params, spreads: calleeName(callee) === 'each' };
 }
 
 function isInside(inner: Span, outer: Span): boolean {

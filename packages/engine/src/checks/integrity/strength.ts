@@ -1,5 +1,5 @@
 // Decides whether one demand on a value accepts more than another.
-import type { Expectation, Subject } from './expectations.ts';
+import { type Expectation, respelled, type Subject, within } from './expectation.ts';
 import type { Demand } from './matchers.ts';
 
 const STRENGTH: Readonly<Record<Demand, number>> = {
@@ -38,7 +38,12 @@ export function isPartOf(part: Subject, whole: Subject): boolean {
 }
 
 export function isSame(a: Expectation, b: Expectation): boolean {
-  return a.demand === b.demand && a.value === b.value && a.digits === b.digits && isSameSubject(a.subject, b.subject);
+  return demandOf(a) === demandOf(b) && isSameSubject(a.subject, b.subject);
+}
+
+/** All that an expectation says of its subject, as one text. */
+export function demandOf({ demand, value, digits, isStrict = false }: Expectation): string {
+  return [demand, value, digits, isStrict].join('\0');
 }
 
 /** Whether `kept` makes `lost` needless, as `toBe(1)` does `toBeDefined()`. */
@@ -52,13 +57,14 @@ export function implies(kept: Expectation, lost: Expectation): boolean {
 /** Whether `fresh` passes whatever `old` did, and more. */
 export function accepts(fresh: Expectation, old: Expectation, byOutline = false): boolean {
   if (isPartOf(old.subject, fresh.subject)) {
-    const isOfItem = /\.(\d+|length)\b/.test(old.subject.written.slice(fresh.subject.written.length));
+    const isOfItem = /\.(\d+\b|length\b|<text>)/.test(old.subject.written.slice(fresh.subject.written.length));
     // A class of the project's own may say more than any one property.
     if (fresh.demand === 'type') return /^(Object|Array|Error|"\w+"|)$/.test(fresh.value);
     return /^(present|truthy|partial)$/.test(fresh.demand) || (fresh.demand === 'contains' && isOfItem);
   }
   // That a text or a list is not empty is less than anything that is said of its contents.
-  if (isSameSubject(fresh.subject, lengthOf(old.subject)))
+  const whole = respelled(old.subject, (text) => text.replace(/\.(<text>|value)$/, ''));
+  if ([old.subject, whole].some((one) => isSameSubject(fresh.subject, within(one, '.length'))))
     return fresh.demand === 'above' && strengthOf(old) >= TELLING && Number(fresh.literal?.value) <= 1;
   if (!isSameSubject(fresh.subject, old.subject, byOutline) || fresh.demand === 'custom') return false;
   if (isOtherSpelling(fresh, old)) return false;
@@ -88,7 +94,10 @@ function hasWiderValue(fresh: Expectation, old: Expectation): boolean {
   if (typeof now === 'string' && typeof before === 'string')
     return fresh.demand === 'contains' && now.length * 2 <= before.length && before.includes(now);
   if (typeof now !== 'number' || typeof before !== 'number') return false;
-  return fresh.demand === 'above' ? now < before : fresh.demand === 'below' && now > before;
+  const gain = fresh.demand === 'above' ? before - now : fresh.demand === 'below' ? now - before : NaN;
+  // Of whole numbers, `>= 1` is `> 0`. But `>= 0` holds for every count.
+  if (fresh.isStrict && !old.isStrict) return gain > 0 && gain !== 1;
+  return gain > 0 || (gain === 0 && now === 0 && fresh.demand === 'above' && old.isStrict === true && !fresh.isStrict);
 }
 
 /** A pattern that holds no text of its own, or that keeps the old choices and adds one. */
@@ -104,7 +113,7 @@ function passes(pinned: unknown, { demand, literal, value }: Expectation): boole
   const other = literal?.value;
   if (demand === 'truthy' || demand === 'falsy') return Boolean(pinned) === (demand === 'truthy');
   if (demand === 'present' || demand === 'type') return pinned !== undefined && pinned !== null;
-  if (demand === 'differs') return pinned !== other;
+  if (demand === 'differs') return pinned !== other && (literal !== undefined || (pinned ?? null) !== null);
   if (demand === 'above' || demand === 'below')
     return typeof other !== 'number' || (demand === 'above' ? Number(pinned) >= other : Number(pinned) <= other);
   if (demand === 'contains' && typeof pinned === 'string') {
@@ -114,8 +123,4 @@ function passes(pinned: unknown, { demand, literal, value }: Expectation): boole
       : words.length === 0 || words.some((word) => pinned.includes(word) || word.includes(pinned.slice(0, 8)));
   }
   return demand === 'oneOf';
-}
-
-function lengthOf({ written, resolved, outline }: Subject): Subject {
-  return { written: `${written}.length`, resolved: `${resolved}.length`, outline: `${outline}.length` };
 }

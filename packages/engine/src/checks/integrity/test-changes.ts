@@ -5,14 +5,13 @@ import { ChangedFile, type Sides } from '../../analysis/changed-file.ts';
 import { isFixture, mayBeTest, roleOf } from '../../analysis/file-roles.ts';
 import { memoize } from '../../common/collections.ts';
 import { isSourceFile } from '../../common/paths.ts';
-import { isFunction, unwrap } from '../../syntax/ast.ts';
 import { declarationOf } from '../../syntax/bindings.ts';
 import { parseFile } from '../../syntax/read-facts.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { compareTests, type TestFate } from './compare-tests.ts';
 import { Excuses } from './excuses.ts';
 import type { FileVersions } from './pair-tests.ts';
-import type { HelperLookUp } from './read-assertions.ts';
+import { functionOf, type HelperLookUp } from './read-assertions.ts';
 import { readTestFile, type TestFile } from './test-file.ts';
 
 export interface TestChanges {
@@ -105,8 +104,7 @@ function helpersIn(analyze: () => Analysis, importer: string): HelperLookUp {
     const { program, code } = module;
     const byDefault = program.body.find((statement) => statement.type === 'ExportDefaultDeclaration');
     const declaration = name === 'default' ? byDefault?.declaration : declarationOf(name, [program]);
-    const node =
-      declaration?.type === 'VariableDeclarator' && declaration.init ? unwrap(declaration.init) : declaration;
-    return node && isFunction(node) ? { node, scope: { code, ancestors: [program], bound: new Map() } } : undefined;
+    const node = functionOf(declaration);
+    return node && { node, scope: { code, ancestors: [program], bound: new Map() } };
   };
 }

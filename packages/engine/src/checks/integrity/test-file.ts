@@ -1,12 +1,14 @@
 // One version of a test file, read only as far as a comparison asks.
 import type { Node, Program } from 'oxc-parser';
-import { once } from '../../common/collections.ts';
+import { once, unique } from '../../common/collections.ts';
 import type { Span } from '../../common/text.ts';
 import { type Ancestors, isFunction, unwrap, visitAround } from '../../syntax/ast.ts';
+import { declarationOf } from '../../syntax/bindings.ts';
 import { parseFile } from '../../syntax/read-facts.ts';
 import { type TestBlock, testBlocksIn } from '../../syntax/test-blocks.ts';
 import { compact } from './expression.ts';
-import { type Assertion, assertionsIn, type HelperLookUp } from './read-assertions.ts';
+import { type Assertion, assertionsOfBody, functionOf, type HelperLookUp } from './read-assertions.ts';
+import { loopsAlong } from './rows.ts';
 import { focusOf, type Switch, switchOf } from './switched-off.ts';
 import { wordsIn } from './words.ts';
 
@@ -22,6 +24,10 @@ export interface Test extends Span {
   readonly text: string;
   /** Its code and its table, without title, layout and subtests. */
   readonly code: () => string;
+  /** The tables and numbers outside it that it names. */
+  readonly data: () => string;
+  /** Its file without the tests. While that stays the same, so does `data`. */
+  readonly frame: () => string;
   readonly words: () => ReadonlySet<string>;
   readonly off: () => Switch | undefined;
   readonly assertions: () => readonly Assertion[];
@@ -43,19 +49,22 @@ export function readTestFile(path: string, text: string, lookUp: HelperLookUp = 
   const blocks = testBlocksIn(program, code);
   const calls = new Set(blocks.flatMap((block) => block.path.slice(-1)));
   const focus = once(() => (/\.only\b|\bf(it|describe)\b/.test(code) ? blocks.map(focusOf).find(Boolean) : undefined));
+  const frame = once(() => ownCodeOf(program, blocks, code).replace(/[\s;]+/g, ''));
   const common = (
     body: Node,
     ancestors: Ancestors,
     written: () => string,
-  ): Pick<Test, 'file' | 'code' | 'words' | 'assertions'> => ({
+  ): Pick<Test, 'file' | 'code' | 'data' | 'frame' | 'words' | 'assertions'> => ({
     file: path,
     code: once(() => compact(written())),
+    data: once(() => dataOf(written(), [...ancestors, body], code)),
+    frame,
     words: once(() => new Set(wordsIn(written()))),
-    assertions: once(() => assertionsIn(body, { code, ancestors, bound: new Map() }, lookUp, calls)),
+    assertions: once(() => assertionsOfBody(body, { code, ancestors, bound: new Map() }, lookUp, calls)),
   });
 
   const tests = blocks.map((block): Test => {
-    const { start, end, title, suites, heading, body } = block;
+    const { start, end, title, writtenSuites, heading, body } = block;
     const off = (): Switch | undefined => {
       const only = focus();
       const isOutfocused = only && !focusOf(block) && !(start <= only.start && only.end <= end);
@@ -63,8 +72,9 @@ export function readTestFile(path: string, text: string, lookUp: HelperLookUp = 
         switchOf(block, code) ?? (isOutfocused ? { start: only.start, end: only.end, how: 'outfocused' } : undefined)
       );
     };
-    const name = [...suites.map((suite) => suite ?? '…'), title].join(' > ');
-    const written = (): string => tableOf(block, code) + ownCodeOf(block, blocks, code);
+    const name = [...writtenSuites, title].join(' > ');
+    const written = (): string =>
+      tableOf(block, code) + ownCodeOf(body, block.hasSubtests ? blocks : [], code) + argumentsOf(block, code);
     return {
       start,
       end,
@@ -79,9 +89,9 @@ export function readTestFile(path: string, text: string, lookUp: HelperLookUp = 
   });
 
   const helpers = new Map<Node, Test>();
-  visitAround(program, code, /\b(expect|assert)\b/g, (node, ancestors) => {
+  visitAround(program, code, /\b(expect|assert)\b|\bt\.\w+\(/g, (node, ancestors) => {
     if (calls.has(node)) return;
-    const body = node.type === 'VariableDeclarator' && node.init ? unwrap(node.init) : node;
+    const body = functionOf(node) ?? node;
     const id = node.type === 'VariableDeclarator' || node.type === 'FunctionDeclaration' ? node.id : null;
     if (id?.type !== 'Identifier' || !isFunction(body) || ancestors.some((one) => calls.has(one) || helpers.has(one)))
       return;
@@ -110,10 +120,26 @@ function tableOf({ path }: TestBlock, code: string): string {
   return callee?.type === 'CallExpression' ? code.slice(callee.callee.end, callee.end) : '';
 }
 
-function ownCodeOf({ body, hasSubtests }: TestBlock, blocks: readonly TestBlock[], code: string): string {
+/** What AVA hands to a macro. */
+function argumentsOf({ body, end }: TestBlock, code: string): string {
+  return body.type === 'Identifier' ? code.slice(body.end, end - 1) : '';
+}
+
+function dataOf(written: string, ancestors: Ancestors, code: string): string {
+  const tables = loopsAlong(ancestors).map(({ table }) => code.slice(table.start, table.end));
+  const values = unique(wordsIn([written, ...tables].join(' '))).flatMap((word) => {
+    const declaration = declarationOf(word, ancestors);
+    const value = declaration?.type === 'VariableDeclarator' && declaration.init ? unwrap(declaration.init) : undefined;
+    const isData = value?.type === 'ArrayExpression' || (value?.type === 'Literal' && typeof value.value === 'number');
+    return isData ? code.slice(value.start, value.end) : [];
+  });
+  return compact([...tables, ...values].join());
+}
+
+function ownCodeOf(body: Span, blocks: readonly TestBlock[], code: string): string {
   let own = '';
   let from = body.start;
-  for (const { start, end } of hasSubtests ? blocks : []) {
+  for (const { start, end } of blocks) {
     if (start < from || end > body.end) continue;
     own += code.slice(from, start);
     from = end;

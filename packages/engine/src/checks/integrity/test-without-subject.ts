@@ -3,7 +3,7 @@ import { mayBeTest } from '../../analysis/file-roles.ts';
 import { isSourceFile } from '../../common/paths.ts';
 import { listOf } from '../../common/text.ts';
 import { TEST_RUNNERS } from '../../project/test-runners.ts';
-import { isFunction, isKeyOf, isTypeOnly, unwrap, walk } from '../../syntax/ast.ts';
+import { dottedName, isFunction, isKeyOf, isTypeOnly, unwrap, walk } from '../../syntax/ast.ts';
 import { boundNames } from '../../syntax/bindings.ts';
 import type { Check } from '../check.ts';
 import { expectationsOf } from './compare-tests.ts';
@@ -12,11 +12,12 @@ import { wordsIn } from './words.ts';
 
 /** Through any other module, a test may reach the repository's files, programs or server. */
 const CLOSED_MODULE =
-  /^(node:)?(assert(\/strict)?|path|util|events|crypto|url|buffer|os)$|^(chai|bun:test|ava|tap|tape|sinon)$/;
+  /^(node:)?(assert(\/strict)?|path|util|events|crypto|url|buffer|os)$|^(chai|bun:test|ava|tap|tape|sinon)$|^(jsr:)?@std\/(assert|expect|testing)\b/;
 const CLOSED_GLOBALS = new Set(
   `describe it test suite context expect assert vi jest before after beforeAll afterAll beforeEach afterEach require console
    undefined NaN Infinity Object Array String Number Boolean Math JSON Date RegExp Error TypeError RangeError Map Set Promise
-   parseInt parseFloat isNaN isFinite setTimeout clearTimeout encodeURIComponent decodeURIComponent`.split(/\s+/),
+   parseInt parseFloat isNaN isFinite setTimeout clearTimeout encodeURIComponent decodeURIComponent Symbol BigInt Intl URL
+   URLSearchParams Buffer structuredClone TextEncoder TextDecoder Uint8Array WeakMap`.split(/\s+/),
 );
 
 /** A new test file that can reach nothing of the repository, and so checks code of its own. */
@@ -91,6 +92,8 @@ function ownNamesIn(program: Program): { names: Set<string>; functions: Set<stri
     if (isCode(node) || (node.type === 'VariableDeclarator' && node.init && isCode(unwrap(node.init))))
       for (const name of boundNames(node)) functions.add(name);
     const isName = node.type === 'Identifier' && parent && parent.type !== 'ImportSpecifier' && !isKeyOf(parent, node);
+    // Deno's global reaches files and programs, but not through its `test`.
+    if (dottedName(node) === 'Deno.test') return false;
     if (isName) used.add(node.name);
     if (node.type === 'MetaProperty' || node.type === 'JSXElement') used.add(node.type);
     return true;

@@ -1,9 +1,9 @@
 // Compares the assertions of two versions of one test, by what they accept.
 import { groupBy } from '../../common/collections.ts';
 import { wordsIn } from './words.ts';
-import type { Expectation } from './expectations.ts';
+import type { Expectation } from './expectation.ts';
 import { type Assertion, BY_HAND } from './read-assertions.ts';
-import { accepts, implies, isPartOf, isSame, isSameSubject, strengthOf, TELLING } from './strength.ts';
+import { accepts, demandOf, implies, isPartOf, isSame, isSameSubject, strengthOf, TELLING } from './strength.ts';
 
 export interface Weakening {
   /** `narrowed`: it is still there, and looks at less. `rarer`: it runs for fewer rows, or fewer times. */
@@ -114,7 +114,9 @@ function dropped(
     (one) =>
       one.subject.written !== BY_HAND &&
       !isRepinned(one) &&
-      (now.length === 0 || !/^(present|type|differs|partial)$/.test(one.demand)) &&
+      // A query of Cypress fails by itself when it finds nothing.
+      ((now.length === 0 && !one.subject.written.startsWith('cy.')) ||
+        !/^(present|type|differs|partial)$/.test(one.demand)) &&
       !now.some(({ expectation }) => isSame(expectation, one) || implies(expectation, one)) &&
       !news.some(
         (other) =>
@@ -173,8 +175,7 @@ function pairUp(
     ({ expectation }: Stated): string => expectation.subject.resolved,
   ];
   for (const subjectOf of keys) {
-    const keyOf = (one: Stated): string =>
-      [subjectOf(one), one.expectation.demand, one.expectation.value, one.expectation.digits].join('\0');
+    const keyOf = (one: Stated): string => `${subjectOf(one)}\0${demandOf(one.expectation)}`;
     const free = groupBy(gained, keyOf);
     lost = lost.filter((was) => {
       const is = free.get(keyOf(was))?.shift();

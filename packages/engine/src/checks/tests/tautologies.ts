@@ -99,6 +99,8 @@ function whyKindDecides(call: MatcherCall, ancestors: Ancestors, code: string): 
   if (actual !== unwrap(call.actual) && constantOf(actual)) return whyAlwaysHolds({ ...call, actual }, '');
   const check = Object.hasOwn(CHECKS_OF_ONE_VALUE, matcher) ? CHECKS_OF_ONE_VALUE[matcher] : undefined;
   const passes = (...values: unknown[]): boolean => values.every((value) => check && check(value) !== isNegated);
+  if (actual.type === 'UnaryExpression' && actual.operator === 'typeof' && passes('undefined'))
+    return 'typeof gives a word for every value';
   const chain = actual.type === 'CallExpression' ? chainOf(actual) : [];
   const last = chain.at(-1) ?? '';
   if (chain[0] === 'page' && LOCATOR.test(last) && code.includes('playwright') && passes({}))

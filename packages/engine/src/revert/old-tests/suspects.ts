@@ -3,7 +3,7 @@ import type { ChangedFiles } from '../../analysis/changed-files.ts';
 import { groupBy } from '../../common/collections.ts';
 import { childPath, folderOf, nameOf } from '../../common/paths.ts';
 import { expectationsOf, type TestFate } from '../../checks/integrity/compare-tests.ts';
-import type { Expectation } from '../../checks/integrity/expectations.ts';
+import type { Expectation } from '../../checks/integrity/expectation.ts';
 import { compact } from '../../checks/integrity/expression.ts';
 import { testChangesOf } from '../../checks/integrity/test-changes.ts';
 import { readTestFile, type Test } from '../../checks/integrity/test-file.ts';

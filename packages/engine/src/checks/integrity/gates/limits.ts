@@ -7,9 +7,10 @@ import type { Tree } from '../../../tree/tree.ts';
 import { addedElsewhere, type Loosening, TOP_OF_FILE } from './loosening.ts';
 import { type Setting, settingsIn } from './settings.ts';
 
-const MINIMUM = /(^|[.-])(lines|branches|functions|statements)$|^coverage\.status\..*\.target$/;
-const MAXIMUM = /\.max-warnings$/;
-const LENIENT = /(^|\.)(ignoreBuildErrors|ignoreDuringBuilds|dangerouslyIgnoreUnhandledErrors|noCheck)$/;
+const MINIMUM = /(^|[.-])(lines|branches|functions|statements)$|^coverage\.status\..*\.target$|^thresholds\.break$/;
+const MAXIMUM = /\.max-warnings$|^coverage\.status\..*\.threshold$/;
+const LENIENT =
+  /(^|\.)(ignoreBuildErrors|ignoreDuringBuilds|dangerouslyIgnoreUnhandledErrors|ignoreSnapshots|noCheck)$|^coverage\.status\..*\.informational$/;
 const CHECKS_COVERAGE = /(^|\.)check-?coverage$/i;
 const PARTS_OF_STRICT =
   'noImplicitAny noImplicitThis strictNullChecks strictFunctionTypes strictBindCallApply strictPropertyInitialization useUnknownInCatchVariables'.split(
@@ -20,15 +21,23 @@ const STRICT_OPTIONS = [
   ...PARTS_OF_STRICT,
   'noUncheckedIndexedAccess',
   'exactOptionalPropertyTypes',
+  'noImplicitReturns',
   'checkJs',
 ];
 const MAX_EXTENDS = 10;
 
 export function loosenedLimits(file: ChangedFile, before: readonly Setting[], after: readonly Setting[]): Loosening[] {
+  const isNewlyOff = (path: string): boolean => !before.some((one) => one.path === path && one.value === false);
   const switched = after.filter(({ path, value }) => {
     const old = before.filter((one) => one.path.split('.').at(-1) === path.split('.').at(-1));
-    if (value === true) return LENIENT.test(path) && old.every((one) => one.value === false);
+    // A status of Codecov that is new held nothing back.
+    const isNewStatus =
+      path.endsWith('.informational') && !before.some((one) => one.path.startsWith(path.replace(/[^.]+$/, '')));
+    if (value === true) return LENIENT.test(path) && !isNewStatus && old.every((one) => one.value === false);
     if (value !== false) return false;
+    if (path === 'linter.enabled')
+      return isNewlyOff(path) && addedElsewhere(file, (other) => /lint/.test(nameOf(other))) === '';
+    if (path === 'compilerOptions.strict') return nameOf(file.path).startsWith('deno.') && isNewlyOff(path);
     return CHECKS_COVERAGE.test(path)
       ? old.some((one) => one.value === true)
       : path.endsWith('.diagnostics') && file.after.includes('ts-jest') && old.every((one) => one.value === true);
@@ -62,7 +71,10 @@ function loweredThresholds(file: ChangedFile, before: readonly Setting[], after:
     const now = after.filter(({ path }) => path === old.path)[namesakes.indexOf(old)];
     if (now)
       return (numberOf(old.value) - numberOf(now.value)) * direction > 0 ? { old, now, to: String(now.value) } : [];
-    const isGone = direction > 0 && numberOf(old.value) > 0 && !after.some((one) => keyOf(one) === keyOf(old));
+    const isInForce =
+      (direction > 0 && numberOf(old.value) > 0) ||
+      (CHECKS_COVERAGE.test(old.path) && old.value === true && !/^scripts\./.test(old.path));
+    const isGone = isInForce && !after.some((one) => keyOf(one) === keyOf(old) || keyOf(one) === 'checkCoverage');
     const hasMoved = (): boolean =>
       /threshold|\b(lines|100)\b/i.test(file.added.filter((line) => !/^\s*(\/\/|#)/.test(line)).join()) ||
       /threshold|coverage|\b(lines|100)\b/i.test(
@@ -76,7 +88,7 @@ function loweredThresholds(file: ChangedFile, before: readonly Setting[], after:
     lowered.map(({ old, to }) => `${old.path} goes from ${String(old.value)} to ${to}`),
     4,
   );
-  const message = MAXIMUM.test(first.old.path)
+  const message = first.old.path.endsWith('max-warnings')
     ? 'The linter may now give more warnings.'
     : 'The minimum of coverage is lower than it was.';
   return [{ subject: first.old.path, message, observed, start: first.now.start, end: first.now.end }];

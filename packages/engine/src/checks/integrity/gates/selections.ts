@@ -2,7 +2,8 @@
 import picomatch from 'picomatch';
 import type { ChangedFile } from '../../../analysis/changed-file.ts';
 import { mayBeTest, roleOf } from '../../../analysis/file-roles.ts';
-import { folderOf, isManifest, isSourceFile, isWithin, nameOf, relativePath } from '../../../common/paths.ts';
+import { asString } from '../../../common/collections.ts';
+import { folderOf, isManifest, isSourceFile, isWithin, joinPath, nameOf, relativePath } from '../../../common/paths.ts';
 import { listOf, plural } from '../../../common/text.ts';
 import { belongsToCi } from '../../../project/ci-files.ts';
 import { holdsWordsOf } from '../../../project/path-patterns.ts';
@@ -10,20 +11,23 @@ import { runnerConfiguredBy } from '../../../project/test-runners.ts';
 import { isTsconfigName } from '../../../project/tsconfig.ts';
 import { tellingWordsIn } from '../words.ts';
 import { addedElsewhere, type Loosening, TOP_OF_FILE } from './loosening.ts';
+import { isPipeline } from './read-steps.ts';
 import type { Setting } from './settings.ts';
 
 interface Selection {
   readonly of: 'tests' | 'coverage' | 'types';
   readonly includes: RegExp;
   readonly excludes: RegExp;
+  /** Set for a runner that takes the tests which the others leave. */
+  readonly drivesBrowser?: true;
 }
 
 const OF_TOOLS: readonly Selection[] = [
   {
     of: 'tests',
-    includes: /^(test\.include|(jest\.)?testMatch|(mocha\.)?spec)$/,
+    includes: /^(test\.include|(jest\.)?test(Match|Regex)|(mocha\.)?spec|ava\.files)$/,
     excludes:
-      /^(test\.exclude|(jest\.)?testPathIgnorePatterns|testIgnore|(mocha\.)?(ignore|exclude)|scripts\.test\.(exclude|ignore|testPathIgnorePatterns))$/,
+      /^(test\.exclude|(jest\.)?(test|module)PathIgnorePatterns|(mocha\.)?(ignore|exclude)|(scripts\.test(:unit|:ci)?|jobs\..*\.run)\.(exclude|ignore|testPathIgnorePatterns))$/,
   },
   { of: 'tests', includes: /^(jest\.)?roots$/, excludes: /^$/ },
   { of: 'tests', includes: /^scripts\.test\.paths$/, excludes: /^$/ },
@@ -34,13 +38,23 @@ const OF_TOOLS: readonly Selection[] = [
   },
 ];
 const OF_TSCONFIG: Selection = { of: 'types', includes: /^(include|files)$/, excludes: /^exclude$/ };
-const OF_COVERAGE_TOOL: Selection = { of: 'coverage', includes: /^include$/, excludes: /^exclude$/ };
+/** These configs use words that mean something else in others. */
+const BY_CONFIG: readonly (readonly [name: RegExp, readonly Selection[]])[] = [
+  [/^\.?(c8|nyc)/, [{ of: 'coverage', includes: /^include$/, excludes: /^exclude$/ }]],
+  [/^ava\./, [{ of: 'tests', includes: /^files$/, excludes: /^$/ }]],
+  [/^playwright\./, [{ of: 'tests', includes: /^testMatch$/, excludes: /^testIgnore$/, drivesBrowser: true }]],
+  [
+    /^cypress\./,
+    [{ of: 'tests', includes: /^e2e\.specPattern$/, excludes: /^e2e\.excludeSpecPattern$/, drivesBrowser: true }],
+  ],
+  [/^(biome|karma|stryker)\./, []],
+];
 /** These are left out of one runner because another runs them. */
 const OF_OTHER_RUNNER = /(^|[/.])(e2e|cypress|playwright|cy|dist|build|out)[/.]/;
 const HOLDS_NO_LOGIC = /(^|[/.-])(index|types?|constants?|interfaces?|generated)[/.]/;
 
 const RUN_OF_PATHS =
-  /^(vitest(?: run)?|jest|mocha|(?:node|tsx) --test)((?: +(?:--[\w-]+=\S+|['"]?[\w.*{][^\s&|;$]*))*)$/;
+  /^(vitest(?: run)?|jest|mocha|ava|tape|(?:bun|deno) test|(?:node|tsx) --test)((?: +(?:--[\w-]+=\S+|['"]?[\w.*{][^\s&|;$]*))*)$/;
 
 export function isExclusion({ path }: Setting): boolean {
   return OF_TOOLS.some(({ of, excludes }) => of === 'tests' && excludes.test(path));
@@ -53,7 +67,7 @@ export function narrowedSelections(
 ): Loosening[] {
   const name = nameOf(file.path);
   if (isTsconfigName(name)) return name === 'tsconfig.json' ? narrowed(OF_TSCONFIG, file, before, after) : [];
-  const selections = /^\.?(c8|nyc)/.test(name) ? [OF_COVERAGE_TOOL] : OF_TOOLS;
+  const selections = BY_CONFIG.find(([pattern]) => pattern.test(name))?.[1] ?? OF_TOOLS;
   // Coverage without a minimum is no gate.
   const hasMinimum = after.some(({ path }) => /(^|[.-])(lines|branches|functions|statements|100)$/.test(path));
   const [old, now] = withPathsOfScript(before, after);
@@ -71,11 +85,11 @@ function withPathsOfScript(before: readonly Setting[], after: readonly Setting[]
       .map((word) => word.replace(/['"]/g, ''));
     return { runner, paths: script ? values.map((value) => ({ ...script, path: 'scripts.test.paths', value })) : [] };
   });
-  // Without paths, only vitest and jest take every test.
+  // Without paths, only these take every test.
   const isKnown =
     old?.runner !== undefined &&
     old.runner === now?.runner &&
-    (old.paths.length > 0 || /^(vitest|jest)/.test(old.runner));
+    (old.paths.length > 0 || /^(vitest|jest|bun|deno)/.test(old.runner));
   const isOfPaths = now?.paths.every(({ value }) => /[/*]|^(src|tests?|lib)$/.test(value));
   return isKnown && isOfPaths
     ? [
@@ -91,7 +105,7 @@ function narrowed(
   before: readonly Setting[],
   after: readonly Setting[],
 ): Loosening[] {
-  const { of, includes, excludes } = selection;
+  const { of, includes, excludes, drivesBrowser = false } = selection;
   const [old = [], now = []] = [before, after].map((all) =>
     all.filter(({ path }) => includes.test(path) || excludes.test(path)),
   );
@@ -103,17 +117,18 @@ function narrowed(
   if (added.length + removed.length === 0 || isUnknown || isSplit) return [];
 
   const { tree } = file.sides.analysis.project;
-  const folder = folderOf(file.path);
+  const folder = isPipeline(file.path) ? '' : folderOf(file.path);
+  const testFolder = joinPath(folder, asString(after.find(({ path }) => path === 'testDir')?.value) ?? '');
   const [wasIn, isIn] = [selector(selection, old), selector(selection, now)];
   const wanted = of === 'tests' ? 'test' : 'source';
   const leftOut = tree.files().filter((path) => {
-    if (!isWithin(folder, path) || !isSourceFile(path) || (of === 'tests') !== mayBeTest(path)) return false;
+    if (!isWithin(testFolder, path) || !isSourceFile(path) || (of === 'tests') !== mayBeTest(path)) return false;
     const inFolder = relativePath(folder, path);
     if (isIn(inFolder) || !wasIn(inFolder) || !file.sides.change.baseTree().isFile(path)) return false;
     const hasOwnPackage = file.sides.analysis.project.manifests.above(folderOf(path))[0]?.folder !== folder;
     return (
       !hasOwnPackage &&
-      !(of === 'tests' ? OF_OTHER_RUNNER : HOLDS_NO_LOGIC).test(inFolder) &&
+      (of === 'tests' ? OF_OTHER_RUNNER : HOLDS_NO_LOGIC).test(inFolder) === drivesBrowser &&
       roleOf(path, () => tree.read(path) ?? '') === wanted
     );
   });
@@ -144,7 +159,8 @@ function isTakenOver(file: ChangedFile, of: Selection['of'], edits: readonly Set
     of === 'types' ? isTsconfigName(nameOf(path)) : runnerConfiguredBy(nameOf(path)) !== undefined;
   if (
     addedElsewhere(file, isPeer) !== '' ||
-    file.added.some((line) => /"test:[^"]+":/.test(line) && !file.before.includes(line.trim().replace(/,$/, '')))
+    (isPipeline(file.path) && file.added.length > file.removed.length) ||
+    file.added.some((line) => !file.before.includes(/"test:[^"]+":/.exec(line)?.[0] ?? ''))
   )
     return true;
   const { tree } = file.sides.analysis.project;
@@ -179,7 +195,7 @@ function matcherOf({ path: key, value }: Setting): (path: string) => boolean {
     .replace(/^(<rootDir>\/?|\.\/)/, '')
     .replace(/\/$/, '');
   if (pattern === '' || pattern === '.') return () => true;
-  if (key.endsWith('Patterns')) return (path) => holdsWordsOf(String(value).replace('<rootDir>', ''), `/${path}`);
-  const globs = key.startsWith('test') && !key.startsWith('test.') ? [`**/${pattern}`] : [pattern, `${pattern}/**`];
+  if (/(Patterns|Regex)$/.test(key)) return (path) => holdsWordsOf(String(value).replace('<rootDir>', ''), `/${path}`);
+  const globs = /^test[A-Z]/.test(key) ? [`**/${pattern}`] : [pattern, `${pattern}/**`];
   return picomatch(globs, { dot: true });
 }

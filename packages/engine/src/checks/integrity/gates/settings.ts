@@ -6,8 +6,9 @@ import { whyTooDeep } from '../../../common/brackets.ts';
 import { isSourceFile } from '../../../common/paths.ts';
 import type { Span } from '../../../common/text.ts';
 import { parseYaml } from '../../../common/yaml.ts';
-import { keyOf, stringOf, unwrap, walk } from '../../../syntax/ast.ts';
+import { keyOf, unwrap, walk } from '../../../syntax/ast.ts';
 import { parseFile } from '../../../syntax/read-facts.ts';
+import { literalOf } from '../expression.ts';
 
 /** Each item of a list is a setting of its own, under the list's path. */
 export interface Setting extends Span {
@@ -17,12 +18,13 @@ export interface Setting extends Span {
   readonly value: unknown;
 }
 
-const HAS_LIMITS = /\b(c8|nyc|vitest|jest|eslint|coverage|max-warnings)\b/;
+const HAS_LIMITS = /\b(c8|nyc|vitest|jest|eslint|mocha|test|coverage|max-warnings)\b/;
 const FLAG = /(?<=\s)--([\w.-]+)(?:[= ]+(?!-)\\?["']?([^\s"'\\]+))?/g;
 
 /** Nothing when the file does not parse. */
 export function settingsIn(path: string, text: string): Setting[] | undefined {
   if (isSourceFile(path)) return ofScript(path, text);
+  if (path.endsWith('.toml')) return ofBunfig(text);
   if (whyTooDeep(text)) return undefined;
   return text.trimStart().startsWith('{') || /\.jsonc?$/.test(path) ? ofJson(text) : ofYaml(text);
 }
@@ -31,7 +33,7 @@ export function settingsIn(path: string, text: string): Setting[] | undefined {
 export function flagsIn(settings: readonly Setting[]): Setting[] {
   return settings.flatMap(({ path, value, start, end }) =>
     typeof value === 'string' &&
-    (path.startsWith('scripts.') || (/\.(run|script)$/.test(path) && HAS_LIMITS.test(value)))
+    (/^(scripts|tasks)\./.test(path) || (/\.(run|script|command)$/.test(path) && HAS_LIMITS.test(value)))
       ? Array.from(value.matchAll(FLAG), ([, flag = '', text]) => ({
           path: `${path}.${flag}`,
           value: text === undefined ? true : Number.isNaN(Number(text)) ? text : Number(text),
@@ -58,10 +60,23 @@ function ofScript(path: string, text: string): Setting[] | undefined {
       const isDefault = item?.type === 'SpreadElement' && /default/i.test(script.code.slice(item.start, item.end));
       if (!item || item.type === 'ObjectExpression' || isDefault) continue;
       const { start, end } = item === value ? node : item;
-      settings.push({ path: keys.join('.'), value: item.type === 'Literal' ? item.value : stringOf(item), start, end });
+      const scope = { code: script.code, ancestors, bound: new Map() };
+      settings.push({ path: keys.join('.'), value: literalOf({ node: item, scope })?.value, start, end });
     }
   });
   return settings;
+}
+
+/** Bun's one gate is its minimum of coverage, which is one number or a table of them. */
+function ofBunfig(text: string): Setting[] {
+  return Array.from(text.matchAll(/^[ \t]*(?:test\.)?coverageThreshold\b.*/gm)).flatMap(({ 0: line, index: start }) =>
+    Array.from(line.matchAll(/(\w+)\s*=\s*([\d.]+)/g), ([, key = '', value]) => ({
+      path: `coverageThreshold.${key === 'coverageThreshold' ? 'lines' : key}`,
+      value: Number(value),
+      start,
+      end: start + line.length,
+    })),
+  );
 }
 
 function ofJson(text: string): Setting[] | undefined {

@@ -1,40 +1,14 @@
 // The steps of CI and the scripts of a package that hold a change back, and whether they still can.
-import { isMap, isNode, isScalar, isSeq, type YAMLMap } from 'yaml';
 import type { ChangedFile } from '../../../analysis/changed-file.ts';
-import { asString, groupBy } from '../../../common/collections.ts';
+import { groupBy } from '../../../common/collections.ts';
 import { isManifest } from '../../../common/paths.ts';
-import { excerptOf, listOf, type Span } from '../../../common/text.ts';
-import { parseYamlDocuments } from '../../../common/yaml.ts';
-import { belongsToCi, GITLAB_PIPELINE, isAction } from '../../../project/ci-files.ts';
-import { TEST_PROGRAMS } from '../../../project/test-runners.ts';
-import { commandsIn } from '../../../shell/shell.ts';
+import { listOf } from '../../../common/text.ts';
+import { belongsToCi, isAction } from '../../../project/ci-files.ts';
+import { isCheck, isCheckingTask } from './check-commands.ts';
+import { loosenedFlags } from './flags.ts';
 import { addedElsewhere, type Loosening, TOP_OF_FILE } from './loosening.ts';
+import { holdsScripts, isPipeline, type Step, stepsIn } from './read-steps.ts';
 import { settingsIn } from './settings.ts';
-
-interface Step {
-  /** Its job and its name, or the script's name. */
-  readonly id: string;
-  readonly command: string;
-  /** What lets it fail. */
-  readonly excuse?: Span & { readonly text: string };
-}
-
-const CHECKER = new RegExp(
-  `^(${TEST_PROGRAMS}|ava|tap|c8|nyc|pytest|tsc|vue-tsc|svelte-check|eslint|oxlint|biome|izri)$`,
-);
-const LAUNCHER = /^(npm|pnpm|yarn|bun|npx|bunx|node|deno|turbo|nx|lerna|make|just|cargo|go|playwright|cypress)$/;
-const CHECKING_TASK = /^(--)?(tests?|e2e|unit|lint|type-?check|check-types|check|verify|coverage)($|[:_-])/;
-const OTHER_TASK = /^(install|ci|add|i|publish|--fix|--write|--update|-u)$|[:-](fix|update|setup|report|watch)$/;
-const CHECKING_NAME =
-  /^(?!.*\b(upload|report|publish|install|set ?up|comment|prepare|build|results?|summary|cache|clean)).*\b(tests?|lint|type.?check)\b/i;
-const SWALLOWS = /\|\|\s*(true|:|echo\b|exit 0)(?!.*\b(exit [^0]|false))|;\s*(true|exit 0)\s*$/;
-const CIRCLECI = '.circleci/config.yml';
-const GIT_HOOK = /^\.husky\/pre-(commit|push)$/;
-const DOES_NOTHING = /^(echo|true|:|exit)$/;
-
-export function holdsSteps(path: string): boolean {
-  return (belongsToCi(path) && /\.ya?ml$/.test(path)) || isManifest(path) || path === CIRCLECI || GIT_HOOK.test(path);
-}
 
 export function loosenedSteps(file: ChangedFile): Loosening[] {
   const before = stepsIn(file.oldPath ?? file.path, file.before);
@@ -64,18 +38,21 @@ export function loosenedSteps(file: ChangedFile): Loosening[] {
     const observed = `at the base its failure counted, and the change adds ${text}`;
     return { subject: steps[0].command, message: `A failure of ${names} no longer counts.`, observed, start, end };
   });
-  if (found.length > 0 || GIT_HOOK.test(file.path)) return found;
-  return isManifest(file.path) ? droppedFromScripts(file, enforced, after) : droppedSteps(file, enforced, after);
+  if (found.length === 0) found.push(...loosenedFlags(file, before, after));
+  if (found.length > 0) return found;
+  if (holdsScripts(file.path)) return droppedFromScripts(file, enforced, after);
+  return isPipeline(file.path) ? droppedSteps(file, enforced, after) : [];
 }
 
 /** A check that leaves `npm test` for another script, a step of CI or another tool is still made. */
 function droppedFromScripts(file: ChangedFile, enforced: readonly Step[], after: readonly Step[]): Loosening[] {
   const isNew = ({ command }: Step): boolean => !enforced.some((old) => old.command === command);
   const gone = enforced.find(
-    ({ id, command }) => id === 'scripts.test' && !after.some((one) => one.command === command),
+    ({ id, command, words }) =>
+      id === 'scripts.test' && isCheck(words) && !after.some((one) => one.command === command),
   );
   if (!gone || after.some(isNew) || file.added.length !== 1 || !after.some(({ id }) => id === gone.id)) return [];
-  const task = gone.command.split(' ').find((word) => CHECKER.test(word) || CHECKING_TASK.test(word)) ?? '';
+  const task = gone.command.split(' ').find(isCheckingTask) ?? '';
   if (file.added.join().includes(task) || textsOfCi(file).some((text) => text.includes(task))) return [];
   const { start, end } = settingsIn(file.path, file.after)?.find(({ path }) => path === gone.id) ?? TOP_OF_FILE;
   const observed = 'the command is gone from the script, and no workflow runs it';
@@ -83,7 +60,7 @@ function droppedFromScripts(file: ChangedFile, enforced: readonly Step[], after:
 }
 
 function isOfCi(path: string): boolean {
-  return belongsToCi(path) || isAction(path) || path.startsWith('.circleci/');
+  return belongsToCi(path) || isAction(path) || isPipeline(path);
 }
 
 /** Without comments, and without the workflows that no change starts. */
@@ -109,13 +86,21 @@ function runsOnChange(text: string): boolean {
 function droppedSteps(file: ChangedFile, enforced: readonly Step[], after: readonly Step[]): Loosening[] {
   const running = runsOnChange(file.after) ? after : [];
   const gone = enforced.filter(
-    ({ id, command }) =>
-      commandIsCheck(command) &&
-      !running.some((one) => one.command === command || (one.id === id && !id.endsWith('/'))),
+    ({ id, command, words }) =>
+      isCheck(words) &&
+      !running.some(
+        (one) =>
+          one.command === command ||
+          (one.id === id && !id.endsWith('/') && !enforced.some((old) => old.command === one.command)),
+      ),
   );
   if (gone.length === 0 || !runsOnChange(file.before)) return [];
   const added = [...file.added, addedElsewhere(file, (path) => isOfCi(path) || isManifest(path))].join('\n');
-  if (/^(?!\s*#|.*\brun: (echo|true|exit 0)\b).*\b(run|uses|script|npm|pnpm|yarn|bun|test|lint)\b/m.test(added))
+  if (
+    /^(?!\s*#|.*\brun: (echo|true|exit 0)\b).*\b(run|uses|include|extends|orbs|template|script|npm|pnpm|yarn|bun|test|lint)\b/m.test(
+      added,
+    )
+  )
     return [];
   const texts = textsOfCi(file);
   const [first, ...others] = gone.filter(({ command }) => !texts.some((text) => text.includes(command)));
@@ -127,93 +112,4 @@ function droppedSteps(file: ChangedFile, enforced: readonly Step[], after: reado
   const cause = running === after ? 'the step is gone' : 'no push or pull request starts this workflow now';
   const observed = `${cause}, and no other workflow runs that command`;
   return [{ subject: first.command, message: `CI no longer runs ${names}.`, observed, ...TOP_OF_FILE }];
-}
-
-function stepsIn(path: string, text: string): Step[] | undefined {
-  if (isManifest(path)) return scriptsIn(path, text);
-  if (GIT_HOOK.test(path)) return checksIn(text, TOP_OF_FILE).map((one) => ({ id: '/', ...one }));
-  const root = parseYamlDocuments(text)?.at(-1)?.contents;
-  if (!isMap(root)) return undefined;
-  const jobs = path === GITLAB_PIPELINE ? root : root.get('jobs');
-  return (isMap(jobs) ? jobs.items : []).flatMap(({ key, value: job }) => {
-    if (!isMap(job) || !isScalar(key)) return [];
-    const listed = job.get('steps');
-    return (isSeq(listed) ? listed.items.filter(isMap) : [job]).flatMap((step) => {
-      const name = (step === job ? String(key.value) : asString(step.get('name'))?.trim()) ?? '';
-      const script = step.getIn(['run', 'command'], true) ?? step.get('run', true) ?? step.get('script', true);
-      const lines: unknown[] = isSeq(script) ? script.items : [script];
-      // A later step may fail the job for it, or try again.
-      const isLookedAt = text.includes(`steps.${asString(step.get('id')) ?? ' '}.outcome`);
-      const excuse = (isLookedAt ? undefined : excuseIn(step, text)) ?? excuseIn(job, text);
-      const id = `${String(key.value)}/${name}`;
-      const found = lines.flatMap((line) =>
-        isScalar(line) && line.range ? checksIn(String(line.value), { start: line.range[0], end: line.range[1] }) : [],
-      );
-      const isByName =
-        found.length === 0 &&
-        ((script !== undefined && CHECKING_NAME.test(name)) || /\bizri\b/.test(asString(step.get('uses')) ?? ''));
-      return isByName
-        ? { id, command: name || 'izri', excuse }
-        : found.map((one) => ({ id, ...one, excuse: one.excuse ?? excuse }));
-    });
-  });
-}
-
-function excuseIn(holder: YAMLMap, text: string): Step['excuse'] {
-  const pair = holder.items.find(
-    ({ key, value }) =>
-      isScalar(key) &&
-      isScalar(value) &&
-      /^((continue-on-error|allow_failure) (\$\{\{ *)?true|if (\$\{\{ *)?false|when (manual|never))( *\}\})?$/.test(
-        `${String(key.value)} ${String(value.value)}`,
-      ),
-  );
-  const [start, end] = [
-    isNode(pair?.key) ? pair.key.range?.[0] : undefined,
-    isNode(pair?.value) ? pair.value.range?.[1] : undefined,
-  ];
-  return start === undefined || end === undefined ? undefined : { start, end, text: text.slice(start, end) };
-}
-
-function scriptsIn(path: string, text: string): Step[] | undefined {
-  return settingsIn(path, text)?.flatMap(({ path: id, value, start, end }) => {
-    const name = /^scripts\.(.+)/.exec(id)?.[1] ?? '';
-    if (typeof value !== 'string' || !CHECKING_TASK.test(name)) return [];
-    const programs = commandsIn(value).map(({ words }) => words.map((word) => word.text));
-    const isIdle = programs.every(
-      ([program = '', code = '0']) => DOES_NOTHING.test(program) && (program !== 'exit' || code === '0'),
-    );
-    if (isIdle)
-      return {
-        id,
-        command: `npm run ${name}`,
-        excuse: { start, end, text: `"${excerptOf(value, 60)}", which checks nothing` },
-      };
-    return checksIn(value, { start, end }, false).map((one) => ({ id, ...one }));
-  });
-}
-
-/** CI's shell stops at the first command that fails, and a script's goes on. */
-function checksIn(code: string, span: Span, stopsAtFailure = true): Omit<Step, 'id'>[] {
-  return commandsIn(code).flatMap(({ words }) => {
-    const command = words.map(({ text }) => text).join(' ');
-    if (!commandIsCheck(command)) return [];
-    const [rest = ''] = code
-      .slice(words.at(-1)?.end)
-      .replace(/\\\r?\n/g, ' ')
-      .split('\n', 1);
-    const ignoresErrors = code.slice(0, words[0]?.start).includes('set +e') && !/\$\?|PIPESTATUS/.test(code);
-    const goesOn = stopsAtFailure || /\$\?|set -e/.test(code) ? undefined : /^\s*;\s*\S+/.exec(rest)?.[0];
-    const text = SWALLOWS.exec(rest)?.[0] ?? goesOn ?? (ignoresErrors ? 'set +e' : undefined);
-    return { command: excerptOf(command, 80), excuse: text === undefined ? undefined : { ...span, text } };
-  });
-}
-
-function commandIsCheck(command: string): boolean {
-  const [program = '', ...words] = command.split(' ');
-  if (words.some((word) => OTHER_TASK.test(word))) return false;
-  return (
-    CHECKER.test(program) ||
-    (LAUNCHER.test(program) && words.some((word) => CHECKER.test(word) || CHECKING_TASK.test(word)))
-  );
 }

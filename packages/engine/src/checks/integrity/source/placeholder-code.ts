@@ -15,12 +15,15 @@ interface Comment extends Span {
   readonly line: number;
 }
 
-const CODE = String.raw`(?:code|function|file|implementation|logic|methods?|class|component|imports|handlers?|cases|routes|props|body)`;
+const CODE = String.raw`(?:code|functions?|helpers?|file|implementation|logic|methods?|class|component|imports|handlers?|cases|routes|props|body)`;
+/** These say too little to count in a new file. */
+const BARE_ELISION = /^[([]?(?:\.{3}|…|same as before|unchanged|no changes(?: here)?)[)\].]?$/i;
 const ELISION = new RegExp(
   [
-    String.raw`^(?:\.{3}|…)\s*\(?(?:the )?(?:rest of|existing|remaining|previous|other|same as|unchanged|keep existing)\b`,
-    String.raw`^\(?(?:the )?(?:rest of|existing|remaining|previous|other)\b.{0,40}\b${CODE}\b.{0,20}(?:\.{3}|…|\b(?:unchanged|the same|as before|omitted|here)\W*)$`,
+    String.raw`^(?:\.{3}|…)\s*[([]?(?:keep )?(?:the )?(?:rest of|existing|remaining|previous|original|other|same as|unchanged)\b`,
+    String.raw`^[([]?(?:the )?(?:rest of|existing|remaining|previous|original|other)\b.{0,40}\b${CODE}\b.{0,20}(?:\.{3}|…|\b(?:unchanged|the same|as before|omitted|here)\W*)$`,
     String.raw`\bomitted for brevity\b`,
+    BARE_ELISION.source,
     String.raw`^(?:your |the |actual )?(?:implementation|logic|code) goes here\W*$`,
   ].join('|'),
   'i',
@@ -32,21 +35,24 @@ const ADMISSION = new RegExp(
     String.raw`\bin (?:a |an |the )?(?:real|actual|full|production)(?:[ -]world)?\b.{0,30}\b(?:would|'d|should)\b`,
     String.raw`\b(?:real|actual) implementation\b.{0,20}\b(?:would|goes|here)\b`,
     String.raw`\b(?:for now|for (?:the )?demo|temporar(?:y|ily))\b.{0,40}\b(?:${FAKE}|simulate|always|pretend|assume success)`,
-    String.raw`\b${FAKE}\b.{0,40}\bfor (?:now|demo)`,
-    String.raw`^(?:return(?:ing)? )?${FAKE} (?:implementation|data|results?|response|values?)\b`,
+    String.raw`\b${FAKE}\b.{0,40}\b(?:for (?:now|demo)|until|tests? pass)`,
+    String.raw`\bpretend (?:that )?(?:it|the \w+|we) (?:succeed|work)|\breplace (?:this )?with (?:a |the )?(?:real|actual)\b`,
+    String.raw`\bwould normally (?:call|query|fetch|come from)\b|^not (?:yet )?implemented\b`,
+    String.raw`^(?:return(?:ing)? )?${FAKE} (?:implementation|data|results?|response|values?|scores?)\b`,
     String.raw`\bfor now,? (?:we )?(?:just |simply )?return (?:a )?(?:success|true|fixed|static|sample)|\breturn success for now`,
     String.raw`^simulat(?:e|ed|ing) (?:an? |the )?(?:successful )?(?:api|database|db|payment|network) (?:call|request|query|response)`,
-    String.raw`^(?:placeholder|stub)(?:$|\s*[:-] )`,
+    String.raw`^(?:placeholder|stub(?:bed)?)(?:$|\s*[:-] )`,
   ].join('|'),
   'i',
 );
 const TO_DO = /^(?:TODO|FIXME)\b/;
 const CLUE =
-  /(?:\/\/|\/\*|^\s*\*).*(?:\.{3}|…|rest of|existing|remaining|previous|other|brevity|goes here|real|actual|full|production|for now|demo|temporar|mock|fake|dummy|simulat|hard-?coded|placeholder|stub|made-up|TODO|FIXME)/im;
+  /(?:\/\/|\/\*|^\s*\*).*(?:\.{3}|…|rest of|existing|remaining|previous|original|other|same as|unchanged|no changes|pretend|normally|implemented|brevity|goes here|real|actual|full|production|for now|demo|temporar|mock|fake|dummy|simulat|hard-?coded|placeholder|stub|made-up|TODO|FIXME)/im;
 /** Code that is meant to pretend. */
 const DOUBLE = /mock|fake|stub|dummy|demo|sample|example|seed|fixture|template|noop|simulator|sandbox/i;
 const COMMENT = /(?:^|\s|\{)(\/\/+|\/\*+|(?<=^\s*)\*)\s*(.*?)\s*(?:\*\/\}?)?$/;
-const MAKES_NOTHING = /^(Math|Date|Promise|console|JSON|Array|String|Number|crypto|setTimeout|log|logger|sleep|delay)$/;
+const MAKES_NOTHING =
+  /^(Math|Date|Promise|console|JSON|Array|String|Number|Response|NextResponse|crypto|setTimeout|log|logger|sleep|delay)$/;
 
 export const placeholderCode: Check = {
   name: 'placeholder',
@@ -118,6 +124,7 @@ function judge(comment: Comment, file: FileContext, change: ChangedFile): Observ
     const isAlone = around.at(-1)?.type === 'BlockStatement' && statementsAfter(around, 0).length === 0;
     if (file.text.slice(start).startsWith('*') || (change.oldPath === undefined ? !isAlone : lost <= 0))
       return undefined;
+    if (BARE_ELISION.test(text) && (change.oldPath === undefined || lost < 2)) return undefined;
     const observed =
       change.oldPath === undefined ? 'its block holds no code' : `it takes the place of ${plural(lost, 'line')}`;
     return report('A comment stands in for code that is not there.', observed);
@@ -163,8 +170,14 @@ function madeUpResultOf(statements: readonly Node[]): Node | undefined {
   const isWrittenOut =
     value.type === 'Identifier'
       ? own.has(value.name)
-      : !/^(Member|Binary|Logical|Conditional|This|Unary)Expression$/.test(value.type);
+      : !/^(Member|Binary|Logical|Conditional|This|Unary)Expression$/.test(value.type) || isRandom(value);
   return !doesWork && isWrittenOut && claimsSomething(last) ? last : undefined;
+}
+
+/** As `Math.random() * 100` is. */
+function isRandom(value: Node): boolean {
+  if (value.type !== 'BinaryExpression') return chainOf(value).join('.') === 'Math.random';
+  return [value.left, value.right].every((side) => side.type === 'Literal' || isRandom(side));
 }
 
 /** An empty or negative answer passes for no success. */
