@@ -163,6 +163,7 @@ test.for(
   expect(r).to.have.property('total').that.is.a('number')  →  expect(r.total).toBeTypeOf('number')
   expect(spy.mock.calls.length).toBeGreaterThan(0)  →  expect(spy).toHaveBeenCalled()
   expect(spy).to.be.calledWith(sinon.match(/paid/))  →  expect(spy).toHaveBeenCalledWith(expect.stringMatching(/paid/))
+  expect(spy).to.be.calledWith(sinon.match.func)  →  expect(spy).toHaveBeenCalledWith(expect.any(Function))
   t.equal(r.error, null)  →  t.error(r.error)
   expect(await page.locator('h1').isVisible()).toBe(true)  →  await expect(page.locator('h1')).toBeVisible()
   expect(button).toBeEnabled()  →  expect(button).not.toBeDisabled()

@@ -41,6 +41,7 @@ test.for([
   `it('a', () => { expect(true).to.be.true; });`,
   `it('a', () => { expect(x).to.deep.equal(x); });`,
   `it('a', () => { assert(1); });`,
+  `it('a', () => { expect(typeof x).toBeDefined(); });`,
   `test('a', (t) => { t.assert.strictEqual(x, x); });`,
   `test('a', () => { expect.soft(1).toBeTruthy(); });`,
 ])('cannot fail: %s', (code) => {

@@ -257,8 +257,9 @@ function ofValue(subject: Subject, expected: Expression | undefined, isPartial =
         : [inner];
     return items.length > 0 ? items.map((item) => of(subject, 'contains', item)) : [plain(subject, 'type')];
   }
-  // sinon's matchers take more than one value.
-  if (chainOf(node).join('.').startsWith('sinon.match')) return [of(subject, 'partial', value)];
+  // sinon's matchers take more than one value: `match(part)`, or any of a kind, as `match.func` does.
+  const [, kind] = /^sinon\.match(\.\w+|)/.exec(chainOf(node).join('.')) ?? [];
+  if (kind !== undefined) return [of(subject, kind === '' ? 'partial' : 'present', value)];
   const demand = name !== undefined && Object.hasOwn(ASYMMETRIC, name) ? ASYMMETRIC[name] : undefined;
   if (demand) return [{ ...of(subject, demand, inner), ...(demand === 'near' && { digits: 2 }) }];
   return [of(subject, isPartial && depth === 0 ? 'partial' : 'equals', value)];
