@@ -45,8 +45,9 @@ export class ExportIndex {
 
   /** What a cached result that looked at a module's exports rests on. `files` is left out where it would be long. */
   summaryOf(file: string, mostFiles: number): { digest: string; files: readonly string[] | undefined } {
-    const { list, size, digest } = this.closures.of(file);
-    return { digest, files: size > mostFiles ? undefined : list.files.slice(0, size) };
+    const closure = this.closures.of(file);
+    const { list, size } = closure;
+    return { digest: this.closures.digestOf(closure), files: size > mostFiles ? undefined : list.files.slice(0, size) };
   }
 
   private isPassedOn(file: string, name: string): boolean {

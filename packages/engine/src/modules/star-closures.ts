@@ -1,19 +1,19 @@
 // Which modules a module reaches through `export *`. In a chain each reaches all that the next one does, so a list for
 // each would grow with the square of its length. They share one list, and each knows how much of it is its own.
-import { crc32 } from 'node:zlib';
+import { digestOf } from '../common/digest.ts';
 
 interface SharedList {
   readonly files: string[];
   readonly places: Map<string, number>;
   /** Each name, with the place of the first file that exports it. */
   readonly names: Map<string, number>;
+  /** The sum of the digests of the first so many files. A sum does not depend on the order in which they were met. */
+  readonly sums: bigint[];
 }
 
 export interface Closure {
   readonly list: SharedList;
   readonly size: number;
-  /** It differs whenever one of the modules exports something else. */
-  readonly digest: string;
 }
 
 export interface StarGraph {
@@ -62,14 +62,24 @@ export class StarClosures {
     }
   }
 
+  /** It differs whenever one of the modules exports something else. */
+  digestOf({ list: { files, sums }, size }: Closure): string {
+    const { namesOf, doubtOf } = this.graph;
+    for (const file of files.slice(sums.length - 1, size)) {
+      const digest = digestOf(JSON.stringify([file, doubtOf(file), ...namesOf(file)]));
+      sums.push((sums.at(-1) ?? 0n) + BigInt(`0x${digest}`));
+    }
+    return (sums[size] ?? 0n).toString(16);
+  }
+
   /** Gives one closure to the modules of a ring, or to a single module. All that they lead to has its own already. */
   private close(ring: string[]): Closure {
-    const { targetsOf, namesOf, doubtOf } = this.graph;
+    const { targetsOf, namesOf } = this.graph;
     const onward = [
       ...new Set(ring.sort().flatMap((file) => targetsOf(file).flatMap((one) => this.closures.get(one) ?? []))),
     ];
     const [shared] = onward.filter(({ list, size }) => size === list.files.length).sort((a, b) => b.size - a.size);
-    const list: SharedList = shared?.list ?? { files: [], places: new Map(), names: new Map() };
+    const list: SharedList = shared?.list ?? { files: [], places: new Map(), names: new Map(), sums: [0n] };
     const others = onward.filter((one) => one.list !== list).flatMap((one) => one.list.files.slice(0, one.size));
     for (const file of [...others, ...ring]) {
       if (list.places.has(file)) continue;
@@ -78,10 +88,7 @@ export class StarClosures {
       for (const name of namesOf(file)) if (!list.names.has(name)) list.names.set(name, place);
     }
     this.entries += list.files.length - (shared?.size ?? 0);
-    const own = ring.map((file) => [doubtOf(file), ...namesOf(file)]);
-    // Loading node:crypto would cost a small check more than this whole search.
-    const digest = String(crc32(JSON.stringify([own, onward.map((one) => one.digest)])));
-    const closure = { list, size: list.files.length, digest };
+    const closure = { list, size: list.files.length };
     for (const file of ring) this.closures.set(file, closure);
     return closure;
   }

@@ -12,13 +12,16 @@ export interface StoredListing {
 }
 
 /** Importers are indexes into `files`. */
-type Questions = [log: StoredListingLog, located: [path: string, file: string | null, importers: number[]][]];
+type Located = [path: string, file: string | null, importers: number[]];
+type Questions = [log: StoredListingLog, located: Located[]];
 
 export interface ListingChange {
   /** The files that were added or removed. */
   readonly files: readonly string[];
   /** The files with an import that now leads elsewhere. */
   readonly rerouted: ReadonlySet<string>;
+  /** The results that are kept still rest on what their run asked, so that must go into this run's log. */
+  readonly carryOver: (log: ListingLog) => void;
 }
 
 const ANY_FILE = -1;
@@ -41,36 +44,39 @@ export function storeListing(tree: Tree, log: ListingLog): StoredListing {
 
 /** Nothing means that any result may have changed. */
 export function listingChangeSince(stored: StoredListing, { project, resolver }: Analysis): ListingChange | undefined {
-  const { tree } = project;
-  const now = tree.filesUnrecorded();
-  if (now.join('\0') === stored.files) return { files: [], rerouted: new Set() };
+  const now = project.tree.filesUnrecorded();
+  if (now.join('\0') === stored.files) {
+    const carryOver = (log: ListingLog): void => {
+      addTo(log, JSON.parse(stored.questions) as Questions, now);
+    };
+    return { files: [], rerouted: new Set(), carryOver };
+  }
 
   const before = stored.files.split('\0');
   const [asked, located] = JSON.parse(stored.questions) as Questions;
-  const files = inOneOf(new Set(before), new Set(now));
+  const present = new Set(now);
+  const files = inOneOf(new Set(before), present);
   const folders = inOneOf(foldersOf(before), foldersOf(now));
-  const log = new ListingLog().add(asked);
-  if (files.length > MOST_FILES || [...files, ...folders].some((path) => log.concerns(path))) return undefined;
+  const earlier = new ListingLog().add(asked);
+  if (files.length > MOST_FILES || [...files, ...folders].some((path) => earlier.concerns(path))) return undefined;
 
-  const moved = located.filter(([path, file]) => resolver.locator.findUnrecorded(path) !== (file ?? undefined));
-  const importers = moved.flatMap(([, , indexes]) => indexes);
-  return importers.includes(ANY_FILE)
-    ? undefined
-    : { files, rerouted: new Set(importers.map((index) => before[index] ?? '')) };
+  const locatedNow = located.map(([path, , importers]): Located => [
+    path,
+    resolver.locator.findUnrecorded(path) ?? null,
+    importers.filter((index) => index === ANY_FILE || present.has(before[index] ?? '')),
+  ]);
+  const importers = located.flatMap(([, file, indexes], at) => (file === locatedNow[at]?.[1] ? [] : indexes));
+  if (importers.includes(ANY_FILE)) return undefined;
+  const carryOver = (log: ListingLog): void => {
+    addTo(log, [asked, locatedNow], before);
+  };
+  return { files, rerouted: new Set(importers.map((index) => before[index] ?? '')), carryOver };
 }
 
-/** The results that are kept still rest on what their run asked, so it goes into this run's log. */
-export function carryOver(stored: StoredListing, log: ListingLog, { project, resolver }: Analysis): void {
-  const before = stored.files.split('\0');
-  const now = new Set(project.tree.filesUnrecorded());
-  const isSame = before.length === now.size && before.every((path) => now.has(path));
-  const [asked, located] = JSON.parse(stored.questions) as Questions;
+function addTo(log: ListingLog, [asked, located]: Questions, files: readonly string[]): void {
   log.add(asked);
-  for (const [path, was, indexes] of located) {
-    const file = isSame ? (was ?? undefined) : resolver.locator.findUnrecorded(path);
-    for (const importer of indexes.map((index) => before[index] ?? ''))
-      if (importer === '' || now.has(importer)) log.noteLocated(path, file, importer);
-  }
+  for (const [path, file, importers] of located)
+    for (const index of importers) log.noteLocated(path, file ?? undefined, files[index] ?? '');
 }
 
 function inOneOf(a: ReadonlySet<string>, b: ReadonlySet<string>): string[] {

@@ -52,22 +52,17 @@ export class Premises {
   renewed(earlier: Premise, edited: ReadonlySet<string>): Premise {
     const { kind, subject, files } = earlier;
     if (!files) return this.of(earlier);
-    if (kind === 'env') {
+    return remember(this.known, kind + subject, () => {
+      if (kind !== 'env' && kind !== 'search')
+        return files.some((file) => edited.has(file)) ? { kind, subject, ...this.answer(earlier) } : earlier;
       // The other sources say what they said, and reading them all again would be a fifth of the run.
-      const { env } = this.analysis.project;
-      const declaring = [
-        ...files.filter((file) => !edited.has(file)),
-        ...[...edited].filter((file) => env.isDeclaredBy(file, subject)),
-      ];
-      return remember(this.known, kind + subject, () => ({ kind, subject, ...answerOf(declaring) }));
-    }
-    if (kind === 'search') {
-      const { tree } = this.analysis.project;
-      const matching = [...files.filter((file) => !edited.has(file)), ...searchAmong(tree, subject, [...edited])];
-      return remember(this.known, kind + subject, () => ({ kind, subject, ...answerOf(matching) }));
-    }
-    const isReached = files.some((file) => edited.has(file));
-    return isReached ? this.of(earlier) : remember(this.known, kind + subject, () => earlier);
+      const { env, tree } = this.analysis.project;
+      const amongEdited =
+        kind === 'env'
+          ? [...edited].filter((file) => env.isDeclaredBy(file, subject))
+          : searchAmong(tree, subject, [...edited]);
+      return { kind, subject, ...answerOf([...files.filter((file) => !edited.has(file)), ...amongEdited]) };
+    });
   }
 
   private answer({ kind, subject }: LookUp): Pick<Premise, 'answer' | 'files'> {

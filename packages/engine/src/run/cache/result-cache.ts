@@ -9,7 +9,7 @@ import { type Sighting, stampOf } from '../../packages/disk-log.ts';
 import type { FileResults } from '../../report/results.ts';
 import { ListingLog } from '../../tree/listing-log.ts';
 import { CacheFile } from './cache-file.ts';
-import { carryOver, listingChangeSince, type StoredListing, storeListing } from './listing.ts';
+import { type ListingChange, listingChangeSince, type StoredListing, storeListing } from './listing.ts';
 import { type LookUp, type Premise, Premises } from './premises.ts';
 
 interface Stored {
@@ -40,7 +40,7 @@ export class ResultCache {
   private readonly unedited = new Map<string, string>();
   private readonly log = new ListingLog();
   /** Set when results of an earlier run were kept. */
-  private earlierListing: StoredListing | undefined;
+  private sinceEarlierRun: ListingChange | undefined;
   private checkedAnew = 0;
 
   constructor(
@@ -87,7 +87,7 @@ export class ResultCache {
     const checked = Array.from(this.kept, ([path, { results, lookUps }]): Stored['checked'][number] =>
       isClean(results) ? [path, lookUps.map(indexOf)] : [path, lookUps.map(indexOf), results],
     );
-    if (this.earlierListing) carryOver(this.earlierListing, this.log, this.analysis);
+    this.sinceEarlierRun?.carryOver(this.log);
     this.file.write({
       checked,
       premises,
@@ -143,7 +143,7 @@ export class ResultCache {
     if (!groundsHold) return;
 
     for (const path of consulted) tree.consulted.add(path);
-    this.earlierListing = stored.listing;
+    this.sinceEarlierRun = listing;
     // The same text says something else when its imports lead elsewhere, or when it is the text of an absent file.
     const isVoid = ({ kind, files = [] }: Premise): boolean =>
       kind === 'text' && files.some((file) => listing.rerouted.has(file) || listing.files.includes(file));
