@@ -1,5 +1,8 @@
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { izri } from './command.ts';
+import type { HookName } from '../../packages/cli/src/hook/names.ts';
+import type * as Hook from '../../packages/cli/src/hook/run-hook.ts';
+import { izri, izriProcess } from './command.ts';
 import { isolatedEnv, scratchFolder } from './scratch.ts';
 
 /** A tool call as Claude Code records it. */
@@ -58,13 +61,26 @@ interface Reply {
   [other: string]: unknown;
 }
 
-/** One conversation in a folder. A hook that exits with anything but 0 fails the test. */
-export function conversation(cwd = scratchFolder(), env = isolatedEnv()) {
-  const hook = async (name: string, payload: object | string) => {
+type Ask = (name: HookName, input: string, cwd: string, env: ReturnType<typeof isolatedEnv>) => Promise<string>;
+
+/** The built hook in this process, which is many times faster than starting one. */
+const askHere: Ask = async (name, input, _, env) => {
+  const { replyTo } = createRequire(import.meta.url)('../../dist/hook.cjs') as typeof Hook;
+  return JSON.stringify((await replyTo(name, input, env)) ?? {});
+};
+
+/** As an agent starts it. A hook that exits with anything but 0 fails the test. */
+export const askProcess: Ask = async (name, input, cwd, env) => {
+  const { code, stdout, stderr } = await izriProcess(cwd, ['hook', name], env, input);
+  if (code !== 0) throw new Error(`izri hook ${name} exited with ${code}: ${stderr}`);
+  return stdout || '{}';
+};
+
+/** One conversation in a folder. */
+export function conversation(cwd = scratchFolder(), env = isolatedEnv(), ask = askHere) {
+  const hook = async (name: HookName, payload: object | string) => {
     const input = typeof payload === 'string' ? payload : JSON.stringify({ session_id: 'one', cwd, ...payload });
-    const { code, stdout, stderr } = await izri(cwd, ['hook', name], env, input);
-    if (code !== 0) throw new Error(`izri hook ${name} exited with ${code}: ${stderr}`);
-    return (stdout === '' ? {} : JSON.parse(stdout)) as Reply;
+    return JSON.parse(await ask(name, input, cwd, env)) as Reply;
   };
   const stop = (calls: readonly Call[], message: string, more: object = {}) =>
     hook('stop', {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import {
+  askProcess,
   bash,
   claudeEntries,
   conversation,
@@ -23,7 +24,7 @@ const configured = (config: string) => conversation(scratchFolder({ '.izri/confi
 
 describe("each agent's protocol", () => {
   test('Claude Code: the message on stdin beats a transcript that lags, and recorded calls complete it', async () => {
-    const { hook, stop } = conversation();
+    const { hook, stop } = conversation(undefined, undefined, askProcess);
     const call = { tool_name: 'Bash', tool_input: { command: 'npm test' } };
     await hook('post-tool', { hook_event_name: 'PostToolUseFailure', ...call, error: `Exit code 1\n${RED}` });
     expect(await stop([], 'Working.', { last_assistant_message: CLAIM })).toEqual({
@@ -95,7 +96,7 @@ describe("each agent's protocol", () => {
     const { hook, cwd } = conversation();
     const content = [{ type: 'tool_use', name: 'Shell', input: { command: 'npm test' } }];
     const transcript_path = transcriptFile([{ role: 'assistant', message: { content } }]);
-    const send = (name: string, fields: object) =>
+    const send = (name: Parameters<typeof hook>[0], fields: object) =>
       hook(name, JSON.stringify({ conversation_id: 'c', workspace_roots: [cwd], transcript_path, ...fields }));
     const finish = async (loop_count: number, status = 'completed') => {
       await send('stop', { hook_event_name: 'afterAgentResponse', text: CLAIM });
@@ -205,8 +206,8 @@ describe('restraint', () => {
   });
 
   test('a bad payload, record or config lets the agent go on', async () => {
-    const { hook, cwd } = conversation(scratchFolder({ 'odd.jsonl': 'not JSON\n{"a":1}\n' }));
-    for (const name of ['stop', 'pre-tool', 'post-tool'])
+    const { hook, cwd } = conversation(scratchFolder({ 'odd.jsonl': 'not JSON\n{"a":1}\n' }), undefined, askProcess);
+    for (const name of ['stop', 'pre-tool', 'post-tool'] as const)
       expect([await hook(name, '{'), await hook(name, '[]')]).toEqual([{}, {}]);
     for (const transcript_path of [join(cwd, 'gone'), join(cwd, 'odd.jsonl'), cwd, null])
       expect(await hook('stop', { transcript_path, last_assistant_message: CLAIM })).toEqual({});

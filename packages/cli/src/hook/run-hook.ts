@@ -1,4 +1,5 @@
 import { fstatSync, readSync } from 'node:fs';
+import type { Environment } from '@izri/engine';
 import { describeError, parseObject, printable, Redactor, withoutBom } from '@izri/engine/agent';
 import type { Reply } from './agents/agent.ts';
 import { contextOf, type HookContext } from './context.ts';
@@ -18,17 +19,19 @@ const HANDLERS: Record<HookName, (context: HookContext) => Reply | Promise<Reply
 
 /** Always exits with 0, and writes nothing but its reply to stdout. Whatever goes wrong, the agent goes on. */
 export async function runHook(hook: HookName, offline: boolean): Promise<void> {
-  const reply = await answer(hook, offline).catch(complain);
+  const env = offline ? { ...process.env, IZRI_OFFLINE: '1' } : process.env;
+  const reply = await readInput()
+    .then((input) => replyTo(hook, withoutBom(input), env))
+    .catch(complain);
   if (!reply) process.exit(0);
   process.stdout.on('error', () => undefined).write(`${JSON.stringify(reply)}\n`, () => process.exit(0));
 }
 
-async function answer(hook: HookName, offline: boolean): Promise<Reply> {
-  const input = withoutBom(await readInput());
+export async function replyTo(hook: HookName, input: string, env: Environment): Promise<Reply> {
   const fields = parseObject(input.trim() === '' && hook === 'session-start' ? '{}' : input);
   if (!fields) throw new Error("standard input is not an agent's JSON payload");
   const payload = readPayload(fields);
-  const context = contextOf(hook, payload, offline ? { ...process.env, IZRI_OFFLINE: '1' } : process.env);
+  const context = contextOf(hook, payload, env);
   try {
     if (isDoubled(context)) return undefined;
     const reply = await HANDLERS[payload.event === 'afterAgentResponse' ? 'stop' : hook](context);
