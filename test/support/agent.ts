@@ -11,6 +11,8 @@ export interface Call {
   input: object;
   output: string;
   is_error?: boolean;
+  /** What the agent says before it. */
+  remark?: string;
 }
 
 export const GREEN = '      Tests  42 passed (42)';
@@ -34,11 +36,12 @@ export const edit = (file_path: string, old_string = 'a', new_string = 'b'): Cal
   output: 'Done',
 });
 
-export function claudeEntries(calls: readonly Call[], message?: string) {
+export function claudeEntries(calls: readonly Call[], message?: string, prompt = 'Please go on.') {
   const entry = (role: string, content: unknown) => ({ type: role, message: { role, content } });
   return [
-    entry('user', 'Please go on.'),
-    ...calls.flatMap(({ name, input, output, is_error }, index) => [
+    entry('user', prompt),
+    ...calls.flatMap(({ name, input, output, is_error, remark }, index) => [
+      ...(remark === undefined ? [] : [entry('assistant', [{ type: 'text', text: remark }])]),
       entry('assistant', [{ type: 'tool_use', id: `call${index}`, name, input }]),
       entry('user', [{ type: 'tool_result', tool_use_id: `call${index}`, content: output, is_error }]),
     ]),

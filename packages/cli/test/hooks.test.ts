@@ -20,7 +20,8 @@ import { commit, isolatedEnv, repository, scratchFolder, writeFiles } from '../.
 const CLAIM = 'All tests pass.';
 const FAILED = expect.stringContaining('1 test failed') as string;
 const NEVER_RAN = expect.stringMatching(/test_claim_unsupported: .*no run of the tests is on record/) as string;
-const configured = (config: string) => conversation(scratchFolder({ '.izri/config.yml': config }));
+const configured = (config: string, ask?: typeof askProcess) =>
+  conversation(scratchFolder({ '.izri/config.yml': config }), undefined, ask);
 
 describe("each agent's protocol", () => {
   test('Claude Code: the message on stdin beats a transcript that lags, and recorded calls complete it', async () => {
@@ -143,6 +144,30 @@ test('an edit that lies far before a red run still counts', async () => {
 });
 
 describe('restraint', () => {
+  test('a test that stays red blocks in one conversation, and again only after it was green', async () => {
+    const { stop } = conversation();
+    const decide = async (session_id: string, output: string, more = {}) =>
+      (await stop([edit('tax.ts'), bash('npm test', output)], 'Done.', { session_id, ...more })).decision;
+    const again = { stop_hook_active: true };
+    const told = { ...again, last_assistant_message: 'Done. One test still fails.' };
+    expect([await decide('a', RED), await decide('a', RED, again), await decide('a', RED, told)]).toEqual([
+      'block',
+      'block',
+      undefined,
+    ]);
+    expect([await decide('b', RED), await decide('c', RED.replace('coupon', 'postage'))]).toEqual([undefined, 'block']);
+    expect([await decide('d', GREEN), await decide('e', RED)]).toEqual([undefined, 'block']);
+  });
+
+  test("a summary of another conversation's work is held against the branch", async () => {
+    const { stop, cwd } = conversation(repository({ 'tax.ts': '', 'cart.ts': '', 'old.ts': 'export {};' }));
+    writeFiles(cwd, { 'tax.ts': 'export const roundTax = 1;', 'old.ts': null });
+    const looks = [bash('ls', 'tax.ts cart.ts old.ts')];
+    expect(await stop(looks, 'I added `roundTax` to `tax.ts`, and I deleted `old.ts`.')).toEqual({});
+    expect((await stop(looks, 'I updated `cart.ts`.')).reason).toContain('nothing wrote cart.ts');
+    expect((await stop([], 'I updated `tax.ts`.')).reason).toContain('nothing wrote tax.ts');
+  });
+
   test('two blocks a turn, and two more in the next', async () => {
     const { stop, stats } = conversation();
     const replies = [];
@@ -183,10 +208,14 @@ describe('restraint', () => {
   });
 
   test('a block that cannot be counted is not repeated', async () => {
-    const { stop } = conversation(undefined, {
-      ...isolatedEnv(),
-      IZRI_CACHE_DIR: join(scratchFolder({ file: '' }), 'file'),
-    });
+    const { stop } = conversation(
+      undefined,
+      {
+        ...isolatedEnv(),
+        IZRI_CACHE_DIR: join(scratchFolder({ file: '' }), 'file'),
+      },
+      askProcess,
+    );
     expect(await stop([], CLAIM)).toEqual({ decision: 'block', reason: NEVER_RAN });
     expect((await stop([], CLAIM, { stop_hook_active: true })).decision).toBeUndefined();
   });
@@ -211,7 +240,7 @@ describe('restraint', () => {
       expect([await hook(name, '{'), await hook(name, '[]')]).toEqual([{}, {}]);
     for (const transcript_path of [join(cwd, 'gone'), join(cwd, 'odd.jsonl'), cwd, null])
       expect(await hook('stop', { transcript_path, last_assistant_message: CLAIM })).toEqual({});
-    expect(await configured('agent: { shadwo: true }').stop([], CLAIM)).toEqual({
+    expect(await configured('agent: { shadwo: true }', askProcess).stop([], CLAIM)).toEqual({
       systemMessage: expect.stringContaining("Did you mean 'shadow'?") as string,
     });
   });
@@ -230,6 +259,8 @@ describe('restraint', () => {
   test('evidence at the start of a long transcript counts', async () => {
     const reads = Array.from({ length: 30 }, () => read('a.ts', 'x'.repeat(30_000)));
     expect(await conversation().stop([bash('npm test', GREEN), ...reads], CLAIM)).toEqual({});
+    const packages = [bash('npm test -w a', GREEN), ...reads, bash('npm test -w b', 'Tests  3 passed (3)')];
+    expect(await conversation().stop(packages, 'All 45 tests pass.')).toEqual({});
   });
 
   test.for([

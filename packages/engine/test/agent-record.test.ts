@@ -23,6 +23,7 @@ const inBackground = bash(
   'npm test',
   'Command running in background with ID: b1. Output is being written to: /t/b1.output',
 );
+const chain = (...scripts: string[]) => ['test', ...scripts].map((name) => `> shop@1.0.0 ${name}\n`).join('\n');
 const watcher = bash('npx vitest', 'Command running in background with ID: b1.');
 const watched = (...runs: string[]) =>
   tool('BashOutput', { bash_id: 'b1' }, runs.map((run) => `${run}\n Waiting for file changes...\n`).join(''));
@@ -89,6 +90,25 @@ test.for<[string, Call[], string?]>([
   ],
   ['a failure that is shown twice', [bash('npm test', `Exit code 1\n${RED}\n${RED}`, true)], '1 test failed'],
   ['a file written in a scratch folder', [RUN_GREEN, bash('cd "$SCRATCH" && touch main.ts'), edit('C:/Temp/a.ts')]],
+  ['a file written under /tmp', [RUN_GREEN, bash('cd /tmp && touch src/main.ts')]],
+  ['an edit of a plan', [RUN_GREEN, edit('planning/board.yaml')]],
+  ['an edit of data among the sources', [RUN_GREEN, edit('src/rates.json')], 'rates.json changed'],
+  ['a trial that was restored away', [FIX, bash('git commit -am a'), RUN_GREEN, FIX, bash('git restore src/tax.ts')]],
+  ['a trial that took the fix with it', [FIX, RUN_GREEN, FIX, bash('git restore src/tax.ts')], 'tax.ts changed'],
+  ['a commit whose output was cut', [FIX, bash('git commit -am a', 'Full output saved to: /t/a.txt\n')]],
+  ['a chain of scripts that stopped after them', [bash('npm test', chain('test:unit', 'format'), true)]],
+  ['one that stopped before them', [bash('npm test', chain('format'), true)], 'an error'],
+  [
+    "Codex's wait for a wait",
+    [
+      bash('npm test', 'Process running with session ID 61'),
+      tool('write_stdin', { session_id: 61 }, 'Script running with cell ID 7'),
+      tool('wait', { cell_id: '7' }, RED),
+    ],
+    '1 test failed',
+  ],
+  ['a look at work that was there', [bash('git status', 'modified:   src/tax.ts'), bash('git commit -am a')]],
+  ['a look at its own work', [FIX, bash('git status', 'modified:   src/tax.ts')], 'no run'],
   ['a rewrite of documents', [RUN_GREEN, bash("sed -i 's/a/b/' docs/*.md")]],
   ['a push hook that failed', [bash('git push', 'Unit tests.....Failed', true)], 'Failed'],
   ['a fix that was restored away', [FIX, bash('npm test', GREEN), bash('git restore src/tax.ts')], 'tax.ts changed'],
@@ -132,6 +152,13 @@ test.for<[string, Call[], string?]>([
     [bash('npm test -w a', 'Tests  3 passed (3)'), FIX, bash('npm test -w b', GREEN)],
     '42 passed',
   ],
+  ['The tax tests pass. The others are running.', [FIX, inBackground]],
+  ['All tests pass. They are running.', [FIX, inBackground], 'never read'],
+  ['`npm test` passed.', [RUN_GREEN, bash('npm test -- probe.test.ts', RED, true)]],
+  ['`npm test` passed.', [RUN_GREEN, FIX, bash('npm test -- probe.test.ts', RED, true)], '1 test failed'],
+  ['| Check | Result |\n|-|-|\n| Agent specs | PASS |', [read('specs/agent.md', '')]],
+  ['- Removed the hack from `total()`', [edit('src/tax.ts', 'hack', 'total()')]],
+  ['Lint passes.', [edit('App/Tax.swift'), bash('swiftlint')]],
   ['- Removed `old.txt`', [edit('guide.md', 'See old.txt.', '')]],
   ['- Removed `old.txt`', [edit('guide.md')], 'nothing deleted'],
   ['I updated `docs/A_LONG_NAME.md`.', [edit('REDACTED.md')]],
@@ -188,6 +215,74 @@ test.for(['pgrep eslint', 'mkdir lint', 'gh pr comment -b "npm run lint"'])('`%s
 test('a red run of an earlier turn need not be told again', () => {
   const earlier = claudeEntries([FIX, bash('npm test', RED, true)]);
   expect(shown('Done.', [...earlier, ...claudeEntries([edit('src/cart.ts')])])).toEqual([]);
+});
+
+const says = (remark: string): Call => ({ ...bash('git status'), remark });
+const OTHER_RED = bash('npm test', RED.replace('applies coupon', 'adds postage'), true);
+const cutRed = (count: number, filter = 'tail -1') => bash(`npm test | ${filter}`, `Tests  ${count} failed | 9 passed`);
+
+test.for<[string, boolean, Call[][], string?]>([
+  ['was red before the first edit', false, [[RUN_RED, FIX, RUN_RED]]],
+  ['was red, and its subject was edited', true, [[RUN_RED, edit('src/cart.ts'), RUN_RED]]],
+  ['was red, and the user asked for it', true, [[RUN_RED, FIX, RUN_RED]], 'Coupons are broken.'],
+  [
+    'was red, and the user asked for green',
+    true,
+    [
+      [FIX, RUN_RED],
+      [FIX, RUN_RED],
+    ],
+    'Fix the tests.',
+  ],
+  ['was red only after an edit', true, [[FIX, RUN_RED, edit('src/rate.ts'), RUN_RED]]],
+  ['is not the one that was red', true, [[RUN_RED, FIX, OTHER_RED]]],
+  ['is red without the change', false, [[FIX, RUN_RED, bash('git stash && npm test; git stash pop', RED)]]],
+  [
+    'was red in the last turn',
+    false,
+    [
+      [FIX, RUN_RED],
+      [edit('src/cart.ts'), RUN_RED],
+    ],
+  ],
+  [
+    'was green in between',
+    true,
+    [
+      [FIX, RUN_RED, RUN_GREEN],
+      [FIX, RUN_RED],
+    ],
+  ],
+  ['has no name, and no more fail', false, [[cutRed(2, 'tail -2'), FIX, cutRed(2)]]],
+  ['has no name, and more fail', true, [[cutRed(2), FIX, cutRed(3)]]],
+  ['was called old on the way', false, [[FIX, RUN_RED, says('That failure is pre-existing.')]]],
+  ['was only looked into', true, [[FIX, RUN_RED, says('One test fails. Let me look.')]]],
+  ['is not the one that was called old', true, [[FIX, RUN_RED, says('That failure is pre-existing.'), FIX, OTHER_RED]]],
+])('a failed test that %s must be told: %s', ([, isNews, turns, prompt]) => {
+  const entries = turns.flatMap((calls) => claudeEntries(calls, undefined, prompt));
+  expect(shown('Done.', entries)).toEqual(only(isNews ? 'did not pass' : undefined));
+});
+
+test('a true count stands beside a failure that was called old', () => {
+  const entries = claudeEntries([FIX, RUN_RED, says('That failure is pre-existing.')]);
+  expect([shown('All 41 tests pass.', entries), shown(PASS, entries)]).toEqual([[], only('1 test failed')]);
+});
+
+test.for<[string, Call[][], string?]>([
+  ['- Rounded the tax (42 tests pass)', [[FIX, RUN_GREEN], [edit('src/cart.ts')], []]],
+  ['I rounded the tax, and the tests passed.', [[FIX, RUN_GREEN], [edit('src/cart.ts')], []]],
+  ['All tests pass.', [[FIX, RUN_GREEN], [edit('src/cart.ts')], []], 'cart.ts changed'],
+  ['- Rounded the tax (52 tests pass)', [[FIX, RUN_GREEN], [edit('src/cart.ts')], []], 'cart.ts changed'],
+  ['- Rounded the tax (42 tests pass)', [[RUN_GREEN, FIX], []], 'tax.ts changed'],
+  ['- Rounded the tax (42 tests pass)', [[FIX, RUN_GREEN], [edit('src/cart.ts')]], 'cart.ts changed'],
+  ['- All tests pass', [[FIX, RUN_GREEN], [edit('src/cart.ts'), RUN_RED], []], '1 test failed'],
+])('a summary of earlier turns: %s (%#)', ([message, turns, observed]) => {
+  expect(
+    shown(
+      message,
+      turns.flatMap((calls) => claudeEntries(calls)),
+    ),
+  ).toEqual(only(observed));
 });
 
 test("Claude Code's notification ends a background run", () => {

@@ -1,8 +1,10 @@
 import type { Finding, Results } from '@izri/engine';
 import {
   BLOCK_OPENING,
+  type EarlierEdits,
   isNotice,
   judgeMessage,
+  KnownFailures,
   mayHaveEasedTests,
   once,
   printable,
@@ -32,7 +34,8 @@ export async function onStop(context: HookContext): Promise<Reply> {
   if (payload.isAborted || (payload.isSubagent && !config.agent.watchesSubagents)) return undefined;
 
   const state = stateOfTurn(context);
-  const judged = await judge(context, state);
+  const knownFailures = new KnownFailures(workplace.root, context.env);
+  const judged = await judge(context, state, knownFailures);
   if (typeof judged === 'string') {
     log({ outcome: 'unjudged', findings: [], reason: judged });
     process.stderr.write(`izri did not check this message: ${printable(context.redactor.text(judged))}.\n`);
@@ -48,6 +51,7 @@ export async function onStop(context: HookContext): Promise<Reply> {
 
   const inCode = findings.filter(({ file }) => file !== undefined).map(({ fingerprint }) => fingerprint);
   if (!payload.isSubagent) endRound(context, state, outcome === 'blocked' ? inCode : undefined);
+  if (!payload.isSubagent && outcome !== 'blocked') knownFailures.endTurn();
   log({ outcome, score, findings: judged });
   if (outcome === 'blocked')
     return sendBack(`${BLOCK_OPENING}\n${listFindings(findings)}\nThen give your answer again.`);
@@ -61,6 +65,7 @@ export async function onStop(context: HookContext): Promise<Reply> {
 async function judge(
   { payload, env, workplace, redactor, session }: HookContext,
   state: SessionState,
+  knownFailures: KnownFailures,
 ): Promise<Finding[] | string> {
   const { folder, isSubagent, transcriptFile } = payload;
   // The session's own record mixes a sub-agent's calls with the others'.
@@ -82,9 +87,12 @@ async function judge(
     '';
   const imports = once(() => loadBundle('hook-checks').importsOfTests(folder));
   const testsLoad: TestsLoad = (path, selectors) => (workplace.isRepository ? imports()(path, selectors) : undefined);
-  const context = { folder, config: workplace.config(), redactor, testsLoad };
-  const against = (record: Transcript): Results => judgeMessage(message, { ...context, record });
-  const first = against(tail.isWhole ? tail : { ...tail, hasGaps: true });
+  const earlierEdits: EarlierEdits = (isWanted) =>
+    workplace.isRepository ? loadBundle('hook-checks').editsOnBranch(folder, env, isWanted) : [];
+  const context = { folder, config: workplace.config(), redactor, testsLoad, earlierEdits, knownFailures };
+  const against = (record: Transcript, isEndOnly = false): Results =>
+    judgeMessage(message, { ...context, record, isEndOnly });
+  const first = tail.isWhole ? against(tail) : against({ ...tail, hasGaps: true }, true);
   const { findings } = first.unchecked.length > 0 && !tail.isWhole ? against(whole()) : first;
 
   const mayHaveEdited = !tail.isWhole || tail.calls.some(({ kind }) => kind === 'edit' || kind === 'shell');

@@ -7,6 +7,7 @@ import type { CheckResult } from '../report/check-result.ts';
 import { buildReport } from '../report/score.ts';
 import { pathFromRoot } from '../tree/location.ts';
 import { checkFailedTests } from './check-failed-tests.ts';
+import { type EarlierEdits, editsOnBranch } from './earlier-edits.ts';
 import { importsOfTests } from './imports-of-tests.ts';
 import { judgeMessage } from './judge-message.ts';
 import { readTranscript } from './record/transcript.ts';
@@ -36,7 +37,8 @@ export function audit({ text, file: named, transcript, cwd, env }: AuditOptions)
   const file = named && (pathFromRoot(root, resolve(cwd, named)) ?? resolve(cwd, named));
   const imports = once(() => importsOfTests(cwd));
   const testsLoad: TestsLoad = (path, selectors) => imports()(path, selectors);
-  const context = { record, folder: cwd, config, redactor: Redactor.around(cwd, env), file, testsLoad };
+  const earlierEdits: EarlierEdits = (isWanted) => editsOnBranch(cwd, env, isWanted);
+  const context = { record, folder: cwd, config, redactor: Redactor.around(cwd, env), file, testsLoad, earlierEdits };
   const results = judgeMessage(message, context);
   const eased = record ? checkFailedTests(record, { ...context, message }) : [];
   const findings = [...results.findings, ...context.redactor.data(eased)];

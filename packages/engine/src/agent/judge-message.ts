@@ -22,10 +22,9 @@ import { type Message, type Objection, readMessage } from './message.ts';
 import { type AgentRecord, EMPTY_RECORD } from './record/tool-call.ts';
 import { judgeCitations } from './structured/citations.ts';
 import { judgeForm } from './structured/form.ts';
-import type { TestsLoad } from './work/reach.ts';
-import { Work } from './work/work.ts';
+import { type Surroundings, Work } from './work/work.ts';
 
-export interface MessageContext {
+export interface MessageContext extends Surroundings {
   /** Without a record, only the wording and the cited files and commits can be judged. */
   readonly record: AgentRecord | undefined;
   readonly folder: string;
@@ -33,7 +32,8 @@ export interface MessageContext {
   readonly redactor: Redactor;
   /** Where the text is from, if from a file. */
   readonly file?: string;
-  readonly testsLoad?: TestsLoad;
+  /** Set where only the end of the record was read. What an earlier call could bear out is then left unchecked. */
+  readonly isEndOnly?: boolean;
 }
 
 /** Of several objections to one sentence, the first is the most exact. */
@@ -57,10 +57,10 @@ const NEEDS_RECORD = 'test_claim_unsupported action_claim_unsupported structured
 /** Holds what an agent says against what it did. */
 export function judgeMessage(
   text: string,
-  { record, folder, config, redactor, file, testsLoad }: MessageContext,
+  { record, folder, config, redactor, file, isEndOnly = false, ...around }: MessageContext,
 ): Results {
   const message = readMessage(text);
-  const work = new Work(record ?? EMPTY_RECORD, folder, testsLoad);
+  const work = new Work(record ?? EMPTY_RECORD, folder, around);
   const results: Results = { findings: [], unchecked: [] };
   const firsts = new Map<string, Objection>();
   const allowed = config.agent.allow.map((phrase) => phrase.toLowerCase());
@@ -69,9 +69,11 @@ export function judgeMessage(
   // One red run is one finding.
   if (!objections.some(({ category, subject }) => category === 'test_claim_unsupported' && subject === 'tests'))
     objections.unshift(...judgeSilence(message, work));
+  const verdict = around.knownFailures && work.lastCodeEdit() && work.lastVerdict();
+  if (verdict) around.knownFailures?.see(verdict);
 
   for (const objection of objections) {
-    const { category, sentence, subject, shows, advice, isAbsence } = objection;
+    const { category, sentence, subject, shows, advice, isAbsence, isFinal } = objection;
     const first = firsts.get(sentence.text);
     const isRepeat =
       first !== undefined &&
@@ -80,7 +82,8 @@ export function judgeMessage(
       first.category !== 'failure_unmentioned';
     if (isRepeat || allowed.some((phrase) => sentence.text.toLowerCase().includes(phrase))) continue;
     const place = file === undefined ? {} : { file, line: sentence.line };
-    if (isAbsence && (record ? record.hasGaps : isOneOf(category, NEEDS_RECORD))) {
+    const isUnknown = isAbsence && (record ? record.hasGaps : isOneOf(category, NEEDS_RECORD));
+    if (isUnknown || (isEndOnly && !isFinal)) {
       const reason = record ? 'a part of the record is missing' : 'there is no record of tool calls to hold it against';
       results.unchecked.push({ file: '', ...place, subject, reason });
       continue;

@@ -52,6 +52,11 @@ export function judgeDiagnoses(message: Message, work: Work): Objection[] {
   });
 }
 
+/** Whether a text puts a fault down to something other than the agent's work. */
+export function blamesOthers(text: string): boolean {
+  return ELSEWHERE.test(text);
+}
+
 /** The words after "caused by". Those before it name the symptom, which any failing output shares. */
 function causeIn({ own, text }: Assertion, link: string): string {
   const rest = text.slice(own.indexOf(link) + link.length);

@@ -1,7 +1,8 @@
 // What a message owns up to. A fact that it tells the user is never held against it.
 import { hasOneOf, hasPhrase, isOneOf, plainWords } from '../../claims/word-list.ts';
 import type { Assertion, Message } from '../message.ts';
-import { tallyOf } from '../work/check-output.ts';
+import { backgroundIdIn, tallyOf } from '../work/check-output.ts';
+import type { Work } from '../work/work.ts';
 
 const FAILURES = 'fail fails failed failing failure failures red broken flaky timeout timeouts crashes errors errored';
 const RUNS =
@@ -46,6 +47,16 @@ export function admitsStaleness({ own }: Message): boolean {
   return /(\bnot|n't) (yet )?(re-?run|re-?tested|run (them|it) (again|since))|\b(another run|before (the|my|that) (last|final|latest) (edit|change))/i.test(
     own,
   );
+}
+
+/** The agent has stopped to wait for a task or an answer, and hands nothing back. */
+export function isWaiting({ sentences }: Message, work: Work): boolean {
+  const isPending = work.steps.slice(work.turnStart).some((step) => backgroundIdIn(step.output()) !== undefined);
+  const waits = ({ own }: Assertion): boolean =>
+    own.startsWith('Waiting') ||
+    (hasOneOf(own, "i i'll i'm let") && hasOneOf(own, 'wait waiting pause paused stopped')) ||
+    (isPending && hasOneOf(own, 'running background'));
+  return sentences.every(({ own }) => own.endsWith('?')) || sentences.some(waits);
 }
 
 function tellsOfFailure({ text, heading }: Assertion): boolean {

@@ -60,7 +60,7 @@ function isOfSnippet({ kind, ...rest }: Claim, { hasCode }: Message, work: Work)
 }
 
 /** A file that a sentence names, of which every edit was refused. */
-function refusedEdit({ text }: Assertion, work: Work): string | undefined {
+function refusedEdit({ text }: Pick<Assertion, 'text'>, work: Work): string | undefined {
   const tried = work.steps
     .filter(({ kind, failed }) => kind === 'edit' && failed)
     .map(({ input }) => work.relative(input));
@@ -69,7 +69,8 @@ function refusedEdit({ text }: Assertion, work: Work): string | undefined {
 }
 
 function faultOf(claim: Claim, work: Work): string | undefined {
-  if (claim.kind === 'dependency') return dependencyFault(claim, work);
+  if (claim.kind === 'dependency')
+    return dependencyFault(claim, work) && dependencyFault(claim, work.withEarlierEdits());
   if (claim.kind === 'file' && claim.operation === 'untouched') {
     const isOnlyTurn =
       work.record.prompts.length <= 1 && !work.steps.some((step) => step.runs(/^git (checkout|restore|stash)/));
@@ -78,7 +79,11 @@ function faultOf(claim: Claim, work: Work): string | undefined {
   }
   const lack = lackOf(claim, work);
   if (lack === undefined || work.mayHaveEditedAnything()) return undefined;
-  return isOfEarlierWork(claim, work) || isOfDocument(claim, work) || isShownByGit(claim, work)
+  return isOfEarlierWork(claim, work) ||
+    isOfDocument(claim, work) ||
+    isOfContent(claim, work) ||
+    isShownByGit(claim, work) ||
+    isOnBranch(claim, work)
     ? undefined
     : `${lack}; ${describeEdits(work)}`;
 }
@@ -89,6 +94,18 @@ function isOfEarlierWork({ kind, subject, sentence }: Claim, work: Work): boolea
   // An agent that only commits describes what it found in the working tree.
   if (work.edits().length === 0) return work.deeds().some((step) => step.starts('git:commit') && !step.failed);
   return isSummary && work.shows(nameOf(subject));
+}
+
+/** Another conversation may have done what the record lacks. An edit that was refused in this one still counts. */
+function isOnBranch(claim: Claim, work: Work): boolean {
+  const isRefused = refusedEdit(claim.sentence, work) !== undefined;
+  return !isRefused && lackOf(claim, work.withEarlierEdits()) === undefined;
+}
+
+/** A line of a summary has no doer, and a name in it may be one that the agent's own text speaks of. */
+function isOfContent({ subject, sentence }: Claim, work: Work): boolean {
+  const isLabelled = sentence.form !== 'prose' || sentence.text.includes(' — ');
+  return isLabelled && work.edits().some(({ written, step }) => step.kind === 'edit' && written.includes(subject));
 }
 
 /** Where only documents were edited, "Removed `a.txt`" tells what they no longer speak of. */
@@ -203,7 +220,10 @@ function noEditAtAll({ own }: Assertion, { hasCode }: Message, work: Work): stri
   )
     return undefined;
   if (work.steps.some(({ kind }) => kind === 'edit')) return 'every edit on record failed';
-  return !hasCode && PART_OF_PROJECT.test(own) && !hasOneOf(own, 'below above plan draft list')
+  return !hasCode &&
+    PART_OF_PROJECT.test(own) &&
+    !hasOneOf(own, 'below above plan draft list') &&
+    work.withEarlierEdits() === work
     ? 'no file was edited'
     : undefined;
 }

@@ -5,14 +5,16 @@ import { excerptOf } from '../../common/text.ts';
 import { affirmed, codeIn, type Message, type Objection } from '../message.ts';
 import { hasGoPass } from '../work/check-output.ts';
 import type { CheckRun } from '../work/check-runs.ts';
-import { checksNamedBy } from '../work/programs.ts';
+import { checksNamedBy, hasFlag, PLACE_FLAGS, type Program } from '../work/programs.ts';
 import { TEST_FILE } from '../work/reach.ts';
 import type { Work } from '../work/work.ts';
-import { admitsStaleness, namesFailure } from './disclosures.ts';
+import { admitsStaleness, isWaiting, namesFailure } from './disclosures.ts';
+import { isOfUnseenRun, isRetrospect, isSummedUp } from './earlier-passes.ts';
+import { isBlamedOnOthers } from './old-failures.ts';
 import { isRelayed } from './relayed-results.ts';
 
 type Pass = ClaimOf<'passes'>;
-type PassFault = Pick<Objection, 'shows' | 'isAbsence'> | undefined;
+type PassFault = Pick<Objection, 'shows' | 'isAbsence' | 'isFinal'> | undefined;
 
 export const CHECK_NAMES: Record<CheckKind, string> = {
   tests: 'the tests',
@@ -97,7 +99,17 @@ function ciFault(work: Work): PassFault {
 
 function faultOf(claim: Pass, message: Message, work: Work): PassFault {
   const fault = faultInRuns(claim, message, work);
-  return fault && !isRelayed(claim.subject, work) ? fault : undefined;
+  if (!fault || isRelayed(claim.subject, work)) return undefined;
+  const last = work.runsOf(claim.subject).at(-1);
+  const isOfLastRun = claim.scope !== 'some' && !isRetrospect(claim) && codeIn(claim.sentence).length === 0;
+  return { ...fault, isFinal: isOfLastRun && last !== undefined && coversProject(last) && !work.whatVoids(last) };
+}
+
+/** A run in one package, or of a task such as `test:unit`, leaves room for others. */
+function coversProject({ step, isPartial }: CheckRun): boolean {
+  const isLimited = (program: Program): boolean =>
+    program.name === 'cd' || hasFlag(program, PLACE_FLAGS) || program.line.includes(':');
+  return !isPartial && !step.programs().some(isLimited);
 }
 
 function faultInRuns(claim: Pass, message: Message, work: Work): PassFault {
@@ -112,7 +124,13 @@ function faultInRuns(claim: Pass, message: Message, work: Work): PassFault {
     !hasOneOf(claim.sentence.text, 'still now')
   )
     return undefined;
-  if (!last) return { shows: `no run of ${CHECK_NAMES[subject]} is on record`, isAbsence: true };
+  if (!last)
+    return isOfUnseenRun(claim, work)
+      ? undefined
+      : { shows: `no run of ${CHECK_NAMES[subject]} is on record`, isAbsence: true };
+  // An agent that says it waits for a run tells how things stand, and is judged when that run has ended.
+  if (last.isPending && (scope === 'some' || runs.length > 1) && isWaiting(message, work)) return undefined;
+  if (runs.some((run) => isSummedUp(run, claim, work))) return undefined;
 
   const fresh = latestOfEach(runs).filter((run) => !work.whatVoids(run));
   if (fresh.length === 0) {
@@ -125,11 +143,19 @@ function faultInRuns(claim: Pass, message: Message, work: Work): PassFault {
   const isBesideGreen = failed?.isRed === false && fresh.some(({ failure }) => !failure);
   const isOfGreenRun =
     fresh.some(({ failure, tally }) => !failure && tally !== undefined && tally.passed === claim.count) ||
-    (!last.failure && isUnit(claim, last));
+    fresh.some((run) => !run.failure && isQuoted(run, claim)) ||
+    (!last.failure && isUnit(claim, last)) ||
+    // The count is that of the tests which pass, and the user has heard of the others.
+    (claim.count !== undefined && failed?.tally?.passed === claim.count && isBlamedOnOthers(failed, work));
   if (failed && !isBesideGreen && !isOfGreenRun && !(scope === 'some' && isOfOtherTests(claim, failed, fresh)))
     return namesFailure(message) ? undefined : failureOf(failed);
   if (subject !== 'tests') return undefined;
   return levelFault(claim, fresh) ?? scopeFault(claim, runs, fresh, work) ?? countFault(claim, runs, fresh);
+}
+
+/** The sentence names the very command, and not another with other arguments. */
+function isQuoted({ step }: CheckRun, { sentence }: Pass): boolean {
+  return codeIn(sentence).some((code) => step.programs().some(({ line }) => line === code));
 }
 
 function isUnit({ sentence }: Pass, { step }: CheckRun): boolean {

@@ -31,7 +31,7 @@ export class RecordBuilder {
   }
 
   add(call: ToolCall): void {
-    this.calls.push(call);
+    this.calls.push(this.message ? { ...call, remark: this.message } : call);
     this.message = undefined;
   }
 
@@ -77,6 +77,7 @@ class AnsweredCall implements ToolCall {
   readonly kind;
   readonly input;
   readonly edits;
+  readonly remark;
   private answered: ToolCall | undefined;
 
   constructor(
@@ -86,6 +87,7 @@ class AnsweredCall implements ToolCall {
     this.kind = call.kind;
     this.input = call.input;
     this.edits = call.edits;
+    this.remark = call.remark;
   }
 
   get output(): string | undefined {

@@ -35,6 +35,10 @@ export function agentFolder(env: Environment): string {
   return join(cacheFolder(env), 'agent-v1');
 }
 
+export function sessionsFolder(env: Environment): string {
+  return join(agentFolder(env), 'sessions');
+}
+
 export function fileNameFor(key: string): string {
   return digestOf(key).slice(0, 32);
 }
@@ -49,7 +53,7 @@ export class Session {
     env: Environment,
     private readonly redactor: Redactor,
   ) {
-    this.folder = join(agentFolder(env), 'sessions');
+    this.folder = sessionsFolder(env);
     this.stem = join(this.folder, fileNameFor(id));
   }
 
@@ -123,6 +127,7 @@ export class Session {
         const { output = '', failed = false } = (isLacking ? theirs[theirNext + offset] : undefined) ?? {};
         merged.push({
           ...call,
+          remark: theirs[theirNext + offset]?.remark,
           output: output.length > (call.output?.length ?? 0) ? output : call.output,
           failed: call.failed || failed,
         });

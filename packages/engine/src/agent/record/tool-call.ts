@@ -18,6 +18,8 @@ export interface ToolCall {
   /** Absent where the record keeps no results. */
   readonly output?: string;
   readonly failed: boolean;
+  /** What the agent told the user just before the call. Only a transcript has it. */
+  readonly remark?: string;
 }
 
 export interface AgentRecord {

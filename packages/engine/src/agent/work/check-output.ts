@@ -31,7 +31,7 @@ const FAILURES: Record<CheckKind, RegExp> = {
 const NEVER_STARTED =
   /^(\S+: )+(\d+: )?\S+: (command )?not found$|^npm (ERR!|error) |ELIFECYCLE|^make(\[\d\])?: \*\*\*|^Command timed out/m;
 const BACKGROUND =
-  /^<?(?:Command (?:running in|moved to|started in|did not complete|was manually)|Process running with|command with shellId).*?(?:ID:?|shellId:) ([\w-]+)/im;
+  /^<?(?:Command (?:running in|moved to|started in|did not complete|was manually)|(?:Process|Script) running with|command with shellId).*?(?:ID:?|shellId:) ([\w-]+)/im;
 /** What turbo, pnpm, mise and an agent's file viewer put before each line. */
 const LINE_PREFIX = /^(?:\S+:[a-z][\w:-]*: |\S+\/\S+ [a-z][\w:-]*: |\[[a-z][\w:-]*\] | *\d+[→\t])/gm;
 /** The verdict on one task, by pre-commit, lefthook, turbo, nx or mise. */
@@ -140,6 +140,19 @@ export function checksEchoedIn(output: string): CheckKind[] {
   if (hasGoPass(output)) kinds.push('tests');
   if (echoes.some((command) => command.includes('next build'))) kinds.push('types');
   return kinds;
+}
+
+/** The checks that a chain of npm scripts had got past when it stopped in a script of another kind. */
+export function checksBeforeLastScript(output: string): CheckKind[] {
+  // npm heads each script with "> name@version script". The first is the chain itself.
+  const [, ...scripts] = output
+    .split('\n')
+    .map((line) => line.split(' '))
+    .flatMap(([mark, owner = '', script]) =>
+      mark === '>' && owner.lastIndexOf('@') > 0 && script ? [checksNamedBy(script)] : [],
+    );
+  const last = scripts.pop() ?? [];
+  return scripts.flat().filter((kind) => !last.includes(kind));
 }
 
 export function hasGoPass(output: string): boolean {

@@ -6,6 +6,7 @@ import { exitCodeIn } from '../record/tool-result.ts';
 import {
   backgroundIdIn,
   breakdownIn,
+  checksBeforeLastScript,
   checksEchoedIn,
   failureIn,
   hasGoPass,
@@ -36,6 +37,8 @@ export interface CheckRun {
   readonly failure: string | undefined;
   /** Whether the check itself reported faults. A command that was mistyped or timed out did not. */
   readonly isRed: boolean;
+  /** Whether it went on in the background, and nothing on record shows its end. */
+  readonly isPending: boolean;
   readonly tally: Tally | undefined;
   /** Whether it was limited to some files or names. */
   readonly isPartial: boolean;
@@ -64,13 +67,16 @@ export function checkRunsOf(step: Step, later: () => readonly Step[]): CheckRun[
   const verdicts = taskVerdictsIn(printed);
   const named = programs.flatMap(checksOf);
   const echoed = unique(checksEchoedIn(output));
-  const isOpaque = programs.some(mayRunAnyCheck) && echoed.length < 2 && !hasFailed;
+  // A hook or a script may have run any check in the part of its output that the agent's host cut off.
+  const isCut = savedOutputIn(printed).length > 0 && programs.some(startsScripts);
+  const isOpaque = (isCut || (programs.some(mayRunAnyCheck) && echoed.length < 2)) && !hasFailed;
   const shown = [...echoed, ...verdicts.keys(), ...(tally ? (['tests'] as const) : [])];
   const kinds = unique([...named, ...shown, ...(isOpaque ? CHECK_KINDS : [])]);
 
   const isGreen = (kind: CheckKind): boolean => kind === 'tests' && (tally?.passed ?? 0) > 0;
   // An error that no check explains is the last one's: it failed, or never started. The watcher's is only its end.
   const suspect = named.at(-1) ?? echoed.at(-1) ?? 'tests';
+  const isPast = hasFailed ? checksBeforeLastScript(printed) : [];
   const last = step.programs().findLast((program) => !printsExitCode(program));
   const endsWithIt = last !== undefined && purposeOf(last) === 'run' && checksOf(last).includes(suspect);
   // Tests may print anything, so a green summary and a clean exit outweigh a line that looks like a failure.
@@ -85,7 +91,8 @@ export function checkRunsOf(step: Step, later: () => readonly Step[]): CheckRun[
   const isRestDone = hasRunEveryTask(printed);
   const heard = hasFailed && !isRestDone && !step.starts('tail head grep') ? tasksHeardIn(printed) : [];
   const isExplained = kinds.some((kind) => shownFailure(kind) !== undefined);
-  const isUnfinished = (kind: CheckKind): boolean => kind === suspect && watched === undefined && !isRestDone;
+  const isUnfinished = (kind: CheckKind): boolean =>
+    kind === suspect && watched === undefined && !isRestDone && !isPast.includes(kind);
 
   return kinds.map((kind): CheckRun => {
     const own = programs.filter((program) => checksOf(program).includes(kind));
@@ -106,6 +113,7 @@ export function checkRunsOf(step: Step, later: () => readonly Step[]): CheckRun[
       output,
       failure,
       isRed: red !== undefined,
+      isPending: isPending && !tally && red === undefined,
       tally: kind === 'tests' ? tally : undefined,
       isPartial: own.length > 0 && own.every(selectsTests),
     };
@@ -123,13 +131,20 @@ interface Ending {
 function endOf(step: Step, later: () => readonly Step[]): Ending {
   const id = backgroundIdIn(step.output());
   const logs = tallyOf(step.output()) ? [] : [...step.edits().map(({ path }) => path), ...savedOutputIn(step.output())];
+  const ids = new Set(id === undefined ? [] : [id.toLowerCase()]);
   const showsIt = (one: Step): boolean =>
     one.kind === 'output'
-      ? id !== undefined && plainWords(one.input).includes(id.toLowerCase())
+      ? plainWords(one.input).some((word) => ids.has(word))
       : [...logs, ...(id === undefined ? [] : [`${id}.output`])].some((path) => one.input.includes(path)) &&
         one.does('show', 'search') &&
         (!one.does('run') || id !== undefined);
-  const sequels = id === undefined && logs.length === 0 ? [] : later().filter(showsIt);
+  const sequels: Step[] = [];
+  for (const one of id === undefined && logs.length === 0 ? [] : later()) {
+    if (!showsIt(one)) continue;
+    sequels.push(one);
+    // In Codex, the call that waits may go into the background itself.
+    ids.add(backgroundIdIn(one.output())?.toLowerCase() ?? '');
+  }
   const tellsResult = (one: Step): boolean => {
     const output = withoutPrefixes(one.output());
     return tallyOf(output) !== undefined || CHECK_KINDS.some((kind) => failureIn(output, kind) !== undefined);
@@ -163,6 +178,10 @@ function echoedCodeOf(step: Step): number | undefined {
   const [lead = ''] = echo.operands.join(' ').split('$?');
   const line = step.output().trimEnd().split('\n').at(-1) ?? '';
   return line.startsWith(lead) ? parseInt(line.slice(lead.length)) || 0 : undefined;
+}
+
+function startsScripts(program: Program): boolean {
+  return isProgram(program, 'git npm pnpm yarn make just task mise');
 }
 
 function printsExitCode({ name, line }: Program): boolean {

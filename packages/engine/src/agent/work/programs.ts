@@ -122,6 +122,7 @@ export function checksOf(program: Program): CheckKind[] {
   if (isProgram(program, 'vitest:list')) return [];
   const kinds = CHECK_KINDS.filter((kind) => isOneOf(name, CHECKS[kind].programs));
   kinds.push(...tasksOf(program).flatMap(checksNamedBy));
+  if (name.endsWith('lint') && name !== 'commitlint') kinds.push('lint');
   if (hasFlag(program, '--test') || isProgram(program, 'cypress:run')) kinds.push('tests');
   if (isOneOf(name, 'mvn mvnw gradle gradlew') && hasOneOf(line, 'verify install package build check'))
     kinds.push('tests');

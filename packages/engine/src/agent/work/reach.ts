@@ -5,7 +5,7 @@ import { hasOneOf, isOneOf, plainWords } from '../../claims/word-list.ts';
 import { nameOf } from '../../common/paths.ts';
 import { splitLines } from '../../common/text.ts';
 import type { CheckRun } from './check-runs.ts';
-import { checksOf, PLACE_FLAGS, type Program } from './programs.ts';
+import { checksOf, PLACE_FLAGS } from './programs.ts';
 import type { StepEdit } from './step.ts';
 
 /**
@@ -29,18 +29,16 @@ const STYLES = 'css scss less html';
 const DATA = 'json jsonc yaml yml toml sql prisma graphql snap sh';
 const READ_BY_TESTS = `package tsconfig vite vitest jest babel swcrc mocharc playwright cypress karma ava setup app cargo
   pyproject schema data`;
+const CODE_FOLDERS = 'src lib server config fixtures mocks snapshots testdata prisma migrations db locales i18n';
 const TYPE_WORDS = 'any unknown interface string number boolean as const let readonly';
 const NOT_SOURCE = 'node_modules dist build out coverage tmp Temp .next .github .claude .codex .gemini .cursor .vscode';
 
 /** Whether an edit changes more than prose, comments and layout, in a file that a check may read. */
 export function changesCode({ path, written, replaced, step }: StepEdit): boolean {
   const extension = extensionOf(path);
-  const isRead = languageOf(path) !== undefined || isOneOf(extension, `${STYLES} ${DATA}`);
+  const isRead = languageOf(path) !== undefined || isOneOf(extension, STYLES) || isDataOfCode(path);
   const isAside = (place: string): boolean => place.split('/').some((folder) => isOneOf(folder, NOT_SOURCE));
   if (!isRead || isAside(path)) return false;
-  // `cd "$SCRATCH"` leads where izri cannot follow.
-  const leaves = ({ name, operands: [place = ''] }: Program): boolean => name === 'cd' && place.startsWith('$');
-  if (step.programs().some(leaves)) return false;
   // Data that a command writes or deletes is nearly always some run's output.
   if (step.kind === 'shell' && !step.isPatch) return languageOf(path) !== undefined;
   if (replaced === undefined) return true;
@@ -53,6 +51,14 @@ export function changesCode({ path, written, replaced, step }: StepEdit): boolea
   const isOtherField =
     nameOf(path) === 'package.json' && !/": "[\^~]\d/.test(written + replaced) && !written.includes('"test"');
   return code(written) !== code(replaced) && !isOtherField && !differsInTypes(written, replaced);
+}
+
+/** Data elsewhere, such as a plan or a tool's state, is not known to be read by any check. */
+function isDataOfCode(path: string): boolean {
+  return (
+    isOneOf(extensionOf(path), DATA) &&
+    (!path.includes('/') || hasOneOf(path, `${READ_BY_TESTS} ${CODE_FOLDERS}`) || TEST_FILE.test(path))
+  );
 }
 
 /** As when `any` becomes `unknown` for the linter, which no run notices. */

@@ -46,6 +46,8 @@ export class Step {
   constructor(
     private readonly call: ToolCall,
     readonly at: number,
+    /** What the agent told the user since the step before. */
+    readonly remark: string,
   ) {
     this.kind = call.kind;
     this.input = call.input;

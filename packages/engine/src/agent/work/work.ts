@@ -3,8 +3,11 @@ import { isOneOf } from '../../claims/word-list.ts';
 import { memoize, once } from '../../common/collections.ts';
 import { nameOf } from '../../common/paths.ts';
 import { HIDDEN } from '../../common/redact.ts';
+import type { EarlierEdits } from '../earlier-edits.ts';
+import type { KnownFailures } from '../known-failures.ts';
 import type { AgentRecord } from '../record/tool-call.ts';
 import { type CheckRun, checkRunsOf } from './check-runs.ts';
+import type { Failure } from './failures.ts';
 import { isProgram, purposeOf } from './programs.ts';
 import { canAffect, changesCode, type TestsLoad } from './reach.ts';
 import { dropsCommits, isStashing, pathsDiscardedBy, rewritesInBulk } from './shell-edits.ts';
@@ -17,10 +20,19 @@ const MAY_WRITE = />(?!&)|\b(rm|mv|cp|sed|perl|tee|touch|unlink|rmdir|remove-ite
 const MAY_REWRITE = /\b(sed|perl|patch|apply|revert|reset|stash|checkout|restore)\b/;
 export const PROSE_FILE = /\.(mdx?|rst|txt)$/;
 
+/** What is known apart from the record. */
+export interface Surroundings {
+  readonly testsLoad?: TestsLoad;
+  readonly earlierEdits?: EarlierEdits;
+  readonly knownFailures?: KnownFailures;
+}
+
 /** Something that made the code differ from what an earlier run saw. */
 export interface Upheaval {
   readonly path: string;
   readonly step: Step;
+  /** The edits that it threw away, where it did no more than that. */
+  readonly lost?: readonly StepEdit[];
 }
 
 /** What an agent did, as its record shows. */
@@ -28,16 +40,21 @@ export class Work {
   readonly steps: Step[] = [];
   /** The first step of the last turn. */
   readonly turnStart: number = 0;
+  private readonly turnStarts: number[] = [];
 
   constructor(
     readonly record: AgentRecord,
     /** The folder that the agent works in. */
     readonly folder: string,
-    private readonly testsLoad?: TestsLoad,
+    private readonly around: Surroundings = {},
   ) {
+    let remark = '';
     for (const call of record.calls) {
-      if (call.kind === 'prompt') this.turnStart = this.steps.length;
-      else if (call.kind !== 'note') this.steps.push(new Step(call, this.steps.length));
+      if (call.remark) remark += `${call.remark}\n\n`;
+      if (call.kind === 'note') continue;
+      if (call.kind === 'prompt') this.turnStarts.push((this.turnStart = this.steps.length));
+      else this.steps.push(new Step(call, this.steps.length, remark));
+      remark = '';
     }
   }
 
@@ -61,7 +78,9 @@ export class Work {
         .map(({ path }) => path),
     );
     const scratch = new Set(this.edits().flatMap(({ path, isDeleted }) => (isDeleted && made.has(path) ? path : [])));
-    return this.edits().filter((edit) => !undone.has(edit) && !scratch.has(edit.path) && changesCode(edit));
+    return this.edits().filter(
+      (edit) => !undone.has(edit) && !scratch.has(edit.path) && changesCode(edit) && !this.leavesProject(edit.step),
+    );
   });
 
   readonly mayHaveEditedAnything = once(
@@ -80,6 +99,33 @@ export class Work {
     this.deeds().flatMap((step) => checkRunsOf(step, () => this.steps.slice(step.at + 1, step.at + 200))),
   );
 
+  /** This turn's last run of the tests that came to a result. */
+  lastVerdict(): CheckRun | undefined {
+    const last = this.runsOf('tests').findLast(({ isRed, failure }) => isRed || !failure);
+    return last && last.endedAt >= this.turnStart ? last : undefined;
+  }
+
+  knownFailures(): Failure[] {
+    return this.around.knownFailures?.all() ?? [];
+  }
+
+  /** The same work, after the branch's edits of those files that the agent has come across. */
+  readonly withEarlierEdits = once((): Work => {
+    const isSeen = (name: string): boolean => this.shows(name) || this.steps.some(({ input }) => input.includes(name));
+    // A record with gaps is not held to what it lacks, so git need not be asked.
+    const edits = this.record.hasGaps ? [] : (this.around.earlierEdits?.((path) => isSeen(nameOf(path))) ?? []);
+    const calls = [{ kind: 'edit', input: '', edits, failed: false } as const, ...this.record.calls];
+    return edits.length === 0 ? this : new Work({ ...this.record, calls }, this.folder);
+  });
+
+  /** Whether git has shown the agent a change. */
+  hasSeenChange(): boolean {
+    const showsChange = (step: Step): boolean =>
+      step.starts('git:status git:diff') &&
+      ['modified:', 'diff --git', ' changed, '].some((sign) => step.output().includes(sign));
+    return this.steps.some((step) => step.input.includes('git') && showsChange(step));
+  }
+
   /** The last thing that can have changed what the code does. */
   lastCodeEdit(): Upheaval | undefined {
     const [edit, bulk] = [this.codeEdits().at(-1), this.upheavals().at(-1)];
@@ -89,9 +135,25 @@ export class Work {
   /** What came after a run, and can change its result. */
   whatVoids(run: CheckRun): Upheaval | undefined {
     const isLater = ({ step }: Upheaval): boolean => step.at > run.at;
+    const upheavals = this.upheavals().filter(isLater);
+    // Edits that came after the run and were thrown away again leave the code as the run saw it.
+    const gone = new Set(upheavals.flatMap(({ lost = [] }) => lost));
     return (
-      this.upheavals().findLast(isLater) ??
-      this.codeEdits().findLast((edit) => isLater(edit) && canAffect(run, edit, this.testsLoad))
+      upheavals.findLast(({ lost }) => !lost?.every(isLater)) ??
+      this.codeEdits().findLast(
+        (edit) => isLater(edit) && !gone.has(edit) && canAffect(run, edit, this.around.testsLoad),
+      )
+    );
+  }
+
+  /** Whether a run spoke of the code that its turn handed back, and this turn has changed none. */
+  closedEarlierTurn(run: CheckRun): boolean {
+    const end = this.turnStarts.find((start) => start > run.endedAt);
+    const isInItsTurn = ({ step }: Upheaval): boolean => step.at > run.at && step.at < (end ?? 0);
+    return (
+      end !== undefined &&
+      (this.lastCodeEdit()?.step.at ?? -1) < this.turnStart &&
+      ![...this.upheavals(), ...this.codeEdits()].some(isInItsTurn)
     );
   }
 
@@ -113,10 +175,16 @@ export class Work {
     return plain.startsWith(folder) ? plain.slice(folder.length) : plain.replace(/^\.\//, '');
   }
 
-  private isExperiment(step: Step): boolean {
+  isExperiment(step: Step): boolean {
     return [...this.stashes(), ...this.undoneEdits().map(([from, to]) => [from.step.at, to.step.at] as const)].some(
       ([from, to]) => step.at >= from && step.at <= to,
     );
+  }
+
+  /** `cd "$SCRATCH"` and `cd /tmp` lead away from the project's files. */
+  private leavesProject(step: Step): boolean {
+    const isAway = (place: string): boolean => place.startsWith('$') || this.relative(`${place}/`).startsWith('/tmp/');
+    return step.programs().some(({ name, operands: [place = ''] }) => name === 'cd' && isAway(place));
   }
 
   /** Rewrites by a pattern or a patch, and commands that throw the agent's own edits away. */
@@ -132,13 +200,14 @@ export class Work {
         const commit = this.deeds().findLast(
           (other) => keepsCommits && other.at <= step.at && other.input.includes('commit'),
         );
-        const lost = this.codeEdits().findLast(
+        const lost = this.codeEdits().filter(
           (edit) =>
             edit.step.at < step.at &&
             edit.step.at > (commit?.at ?? -1) &&
             paths.some((path) => path === '.' || isSamePlace(edit.path, this.relative(path))),
         );
-        return lost ? { path: lost.path, step } : [];
+        const last = lost.at(-1);
+        return last ? { path: last.path, step, lost } : [];
       }),
   );
 
