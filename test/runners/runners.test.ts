@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { changeOf } from '../support/evidence.ts';
 import { MODULES } from './install.ts';
-import { expectEachResult, type Installation, RUNNERS } from './scenarios.ts';
+import { expectEachResult, expectNoStaleInlining, type Installation, RUNNERS } from './scenarios.ts';
 
 test.for(Object.keys(RUNNERS) as Installation['runner'][])('%s gives each test its result', (runner) => {
   expectEachResult({ runner, modules: MODULES });
 });
+
+test('jest compiles anew where an edited file may be inlined into another', () => expectNoStaleInlining(MODULES));
 
 test('a runner that is not installed is named', async () => {
   const after = { 'tax.js': 'f();', 'a.test.js': `import 'vitest'; import './tax.js';` };

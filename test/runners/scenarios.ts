@@ -49,7 +49,7 @@ export interface Installation {
 
 type Row = { script: string; prelude: string; isModule?: boolean; body?: typeof WITH_ASSERT; end?: string };
 
-function projectOf({ runner, modules, node = process.execPath }: Installation) {
+function projectOf({ runner, modules, node = process.execPath }: Installation, atBase: Record<string, string> = {}) {
   const { script, prelude, isModule = true, body = WITH_ASSERT, end = '' }: Row = RUNNERS[runner];
   const load = (what: string, from: string) =>
     isModule ? `import ${what} from '${from}';` : `const ${what} = require('${from}');`;
@@ -68,7 +68,7 @@ function projectOf({ runner, modules, node = process.execPath }: Installation) {
     const manifest = { type: isModule ? 'module' : 'commonjs', scripts: { test: script } };
     const before = { 'package.json': JSON.stringify(manifest), '.gitignore': 'node_modules' };
     const { repo: made, env } = changeOf(
-      { ...before, 'rate.cjs': 'process.env.RATE = 2;', 'src/tax.js': source('tax', 1) },
+      { ...before, 'rate.cjs': 'process.env.RATE = 2;', 'src/tax.js': source('tax', 1), ...atBase },
       after,
     );
     const repo = join(HOME, 'shop');
@@ -108,6 +108,21 @@ export function expectEachResult(installation: Installation) {
       'test/tax.test.js:5 undetected',
     ],
   });
+}
+
+/** jest's cache would keep the head's rate in the compiled tax.js. */
+export function expectNoStaleInlining(modules: string) {
+  const { verify } = projectOf(
+    { runner: 'jest', modules },
+    {
+      'jest.config.json': JSON.stringify({ transform: { 'tax\\.js$': './inline.cjs' } }),
+      'inline.cjs': `exports.process = (code) => ({ code: code.replace("require('./rate.json')", require('fs').readFileSync('src/rate.json', 'utf8')) });`,
+      'src/tax.js': `exports.tax = () => require('./rate.json');`,
+      'src/rate.json': '1',
+    },
+  );
+  const test = `test('is two', () => expect(require('../src/tax.js').tax()).toBe(2));`;
+  expect(verify({ 'src/rate.json': '2', 'test/a.test.js': test }).files).toEqual(['proven']);
 }
 
 export function expectNoSupportFromDeath(installation: Installation) {

@@ -14,13 +14,13 @@ const packageOf = (folder: string, code: string): Files => ({
 });
 
 /**
- * Uses git, and then overwrites every file below the working folder, through links too, and deletes half of them. It
+ * May use git, and then overwrites every file below the working folder, through links too, and deletes half of them. It
  * writes in place, as a hard link would carry back, and leaves each size and modification time as it was.
  */
 const WRECK = `import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-export function wreck(spares) {
-  for (const cwd of ['.', 'lib'])
+export function wreck(spares, usesGit) {
+  for (const cwd of usesGit ? ['.', 'lib'] : [])
     for (const args of ['config user.name wrecked', 'branch --force wrecked', 'tag --force wrecked', 'gc --quiet --prune=now'])
       if (fs.existsSync(cwd + '/.git/HEAD')) execFileSync('git', args.split(' '), { cwd });
   const seen = new Set();
@@ -33,14 +33,15 @@ export function wreck(spares) {
       return fs.writeFileSync(path + '/planted', '');
     }
     fs.chmodSync(path, 0o600);
-    fs.writeFileSync(path, 'x'.repeat(stats.size));
+    fs.writeFileSync(path, 'x'.repeat(stats.size), { flag: 'r+' });
     fs.utimesSync(path, stats.atime, stats.mtime);
     if (seen.size % 2) fs.rmSync(path);
   };
   visit('.');
 }`;
-const BUILD = `import { wreck } from './wreck.js';
-wreck((path) => /\\.git$|package\\.json$|(index|wreck|test)\\.js$|rate$/.test(path));`;
+const BUILD = `import { tax } from './packages/tax/index.js';
+import { wreck } from './wreck.js';
+wreck((path) => /\\.git$|package\\.json$|(index|wreck|test)\\.js$|rate$/.test(path), tax() === 1);`;
 const TEST = `${HEAD}import { total } from 'kit';
 import { wreck } from './wreck.js';
 const seen = [total(), fs.readFileSync('lib/rate', 'utf8'), fs.existsSync('node_modules/kit/late')];

@@ -1,6 +1,9 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { izri } from '../../../test/support/command.ts';
 import { changeOf, junit, lcov } from '../../../test/support/evidence.ts';
-import { type Files, git, writeFiles } from '../../../test/support/scratch.ts';
+import { type Files, git, scratchFolder, writeFiles } from '../../../test/support/scratch.ts';
 
 const HEAD = `import assert from 'node:assert/strict';\nimport { test } from 'node:test';\n`;
 const returning = (value: number) => `export const value = () => ${value};\n`;
@@ -34,7 +37,50 @@ test('files whose tests do not overlap share a run, and tests that are not neede
   expect(report.stderr).not.toMatch(/with [ab]\.js reverted/);
 });
 
-test('a time limit that passes keeps the files that were decided', async () => {
+test('a change with a file that is not proven is not called a pass', async () => {
+  const { repo, env, run } = changeOf(
+    { 'a.js': returning(1), 'b.js': returning(1) },
+    { 'a.js': returning(2), 'b.js': returning(2), 'a.test.js': testOf('a', 'value() === 2') },
+  );
+  expect(await izri(repo, ['verify', '--fail-on', 'warn'], env)).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/; b\.js is not\. 1 advisory finding\. Nothing blocks the change\.\n$/),
+  });
+  writeFiles(repo, { 'b.test.js': `${testOf('b', 'value() > 0')}if (value() === 1) throw new Error('no');` });
+  expect(await run('verify')).toMatchObject({
+    verdict: 'warn',
+    categories: ['verification_inconclusive'],
+    revert: { outcome: 'supported', files: [{ outcome: 'proven' }, { outcome: 'inconclusive' }] },
+  });
+});
+
+test('a workspace is built again only when its source differs', async () => {
+  const log = join(scratchFolder(), 'log');
+  const member = (name: string, more: object) => JSON.stringify({ name, type: 'module', ...more });
+  const { repo, run } = changeOf(
+    {
+      'package.json': JSON.stringify({ workspaces: ['core', 'web'] }),
+      '.gitignore': 'node_modules\ndist',
+      'core/package.json': member('core', { main: 'dist/a.js', scripts: { build: 'node build.js' } }),
+      'core/build.js': `import fs from 'node:fs'; fs.cpSync('a.js', 'dist/a.js'); fs.appendFileSync(${JSON.stringify(log)}, String((await import('./a.js')).value()));`,
+      'core/a.js': returning(1),
+      'web/package.json': member('web', { dependencies: { core: '*' } }),
+      'web/b.js': returning(1),
+    },
+    {
+      'core/a.js': returning(2),
+      'web/b.js': returning(2),
+      'web/b.test.js': `import * as core from 'core';\nimport '../core/a.js';\n${testOf('b', 'value() === 2', 'core.value() === 2')}`,
+    },
+  );
+  fs.mkdirSync(join(repo, 'node_modules'));
+  fs.symlinkSync(join(repo, 'core'), join(repo, 'node_modules/core'), 'junction');
+  expect(outcomesOf(await run('verify'))).toEqual(['core/a.js proven', 'web/b.js proven']);
+  // At the head, without the change, and without core/a.js. Not without web/b.js, and not at the head again.
+  expect(fs.readFileSync(log, 'utf8')).toBe('211');
+});
+
+async function expectDecidedFilesKept() {
   const hanging = `${testOf('b', 'value() > 0')}if (value() === 1) await new Promise((end) => setTimeout(end, 600_000));`;
   const { run } = changeOf(
     {
@@ -50,9 +96,9 @@ test('a time limit that passes keeps the files that were decided', async () => {
     ['a.js proven', 'b.js inconclusive'],
     ['verification_inconclusive'],
   ]);
-});
+}
 
-test('a new test that never ends without the fix proves it, long before the time limit', async () => {
+async function expectHangToProve() {
   const { run } = changeOf(
     {
       '.izri/config.yml': 'verify: { timeout_seconds: 200 }',
@@ -64,7 +110,11 @@ test('a new test that never ends without the fix proves it, long before the time
     files: [{ outcome: 'proven', tests: [{ name: 'a.test.js' }] }],
     tests: [{ result: 'supports', detail: expect.stringMatching(/^the run did not end within \d+ seconds$/) }],
   });
-});
+}
+
+// Both spend their time waiting, so they wait together.
+test('a time limit keeps the files that were decided, and a new test that hangs without the fix proves it before that', () =>
+  Promise.all([expectDecidedFilesKept(), expectHangToProve()]));
 
 test.for([
   ['is not copied', `!fs.existsSync('node_modules/rules') && !fs.existsSync('node_modules/both/README.md')`, false],

@@ -1,4 +1,7 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { izri } from '../../../test/support/command.ts';
 import { changeOf, junit } from '../../../test/support/evidence.ts';
 import { commit, git, writeFiles } from '../../../test/support/scratch.ts';
 
@@ -102,6 +105,30 @@ test.for<[string, Parameters<typeof commit>[1], string]>([
   expect(await changeOf(before, after).run('verify')).toMatchObject({
     categories: [],
     revert: { outcome: 'skipped', summary: expect.stringContaining(why) },
+  });
+});
+
+test('a clone may lack any file but the old version of one that is to be reverted', async () => {
+  const { repo, env, run } = changeOf(
+    { 'tax.js': returning(1), 'rate.bin': '2', 'film.bin': 'long' },
+    {
+      'tax.js': returning(2),
+      'a.test.js': testOf(
+        './tax.js',
+        `import fs from 'node:fs'; test('a', () => assert.equal(shop.tax(), +fs.readFileSync('rate.bin')));`,
+      ),
+    },
+  );
+  const lose = (path: string) =>
+    fs.rmSync(join(repo, '.git/objects', git(repo, 'rev-parse', path).replace(/^../, '$&/')), { force: true });
+  lose('HEAD:rate.bin');
+  lose('HEAD:film.bin');
+  writeFiles(repo, { 'film.bin': null });
+  expect((await run('verify')).revert?.files).toMatchObject([{ file: 'tax.js', outcome: 'proven' }]);
+  lose('main:tax.js');
+  expect(await izri(repo, ['verify'], env)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/tax\.js.*git fetch --refetch/),
   });
 });
 

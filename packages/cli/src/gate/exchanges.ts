@@ -38,7 +38,7 @@ export function withExchanges(
       const project = /^\[([^\]]*)\] > /.exec(test.name)?.[1] ?? '';
       const own =
         byTest.get(keyOf(test.file, `${project} ${plainName(test.name)}`)) ?? byTest.get(keyOf(test.file, '')) ?? [];
-      const exchanges = own.map(({ method = '', path = '', status, body, sent, error, inBrowser }) => ({
+      const exchanges = own.map(({ method = '', path = '', status, body, sent, error, inBrowser, mayHaveElement }) => ({
         method,
         path,
         status,
@@ -46,6 +46,7 @@ export function withExchanges(
         sent,
         error,
         inBrowser,
+        mayHaveElement,
       }));
       return test.file !== undefined && isWatched(test.file) ? { ...test, exchanges } : test;
     }),

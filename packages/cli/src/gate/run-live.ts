@@ -32,7 +32,6 @@ export function runLive(
   const context: RunContext = {
     root,
     isProbe: false,
-    isInPlace: true,
     newReportPath: () => join(scratch, `report-${(reports += 1)}`),
     // A test script may set options of its own.
     run: (command) =>

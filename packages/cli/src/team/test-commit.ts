@@ -69,6 +69,7 @@ async function installAndTest(assessment: Assessment, cwd: string, c8: string): 
   const context: RunContext = {
     root: checkout.location.root,
     isProbe: false,
+    cacheFolder: join(scratch, 'compiled'),
     run: (command) => processes.run(command),
     newReportPath: () => join(scratch, `report-${(reports += 1)}`),
     coverageFolder,

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { IzriError } from '@izri/engine';
-import { asString, describeError, stateFolderOf } from '@izri/engine/verify';
+import { asString, describeError, digestOf, stateFolderOf } from '@izri/engine/verify';
 import { shelfFor } from './copy/kept-packages.ts';
 import { pathWithin, removeAll, statOf } from './copy/paths.ts';
 import { endMarked } from './processes.ts';
@@ -12,6 +12,7 @@ import { readJson } from './runners/adapter.ts';
 type Repository = Parameters<typeof stateFolderOf>[0];
 
 const PREFIX = 'izri-verify-';
+const NAME_LENGTH = 8;
 
 /** A scratch folder, with a note in the git folder by which a later run can clear it up if this one is killed. */
 export interface Lease {
@@ -21,15 +22,30 @@ export interface Lease {
 }
 
 export function takeLease(repository: Repository): Lease {
-  const id = randomUUID();
-  const folder = join(scratchParent(repository.root), PREFIX + id.slice(0, 8));
-  const note = join(stateFolderOf(repository), 'runs', `${id}.json`);
   try {
-    fs.mkdirSync(dirname(note), { recursive: true });
+    // With the same name each time, pnpm's launchers need no rewriting, and a compiler finds its cache. Another run may have it.
+    return leaseOf(digestOf(repository.root).slice(0, NAME_LENGTH), repository);
+  } catch {
+    try {
+      return leaseOf(randomUUID().slice(0, NAME_LENGTH), repository);
+    } catch (cause) {
+      throw new IzriError(`Cannot make a worktree for the tests (${describeError(cause)}).`, { cause });
+    }
+  }
+}
+
+function leaseOf(name: string, repository: Repository): Lease {
+  const id = `${name}-${randomUUID()}`;
+  const folder = join(scratchParent(repository.root), PREFIX + name);
+  const note = join(stateFolderOf(repository), 'runs', `${id}.json`);
+  fs.mkdirSync(dirname(note), { recursive: true });
+  // The folder comes first, since the note must never name another run's.
+  fs.mkdirSync(folder, { mode: 0o700 });
+  try {
     fs.writeFileSync(note, JSON.stringify({ pid: process.pid, host: hostname(), folder }));
-    fs.mkdirSync(folder, { mode: 0o700 });
-  } catch (cause) {
-    throw new IzriError(`Cannot make a worktree for the tests (${describeError(cause)}).`, { cause });
+  } catch (error) {
+    fs.rmdirSync(folder);
+    throw error;
   }
   return {
     id,
@@ -46,7 +62,7 @@ export function clearAbandonedRuns(repository: Repository): void {
     const { pid, host, folder: written } = readJson(join(runs, name)) ?? {};
     const folder = asString(written) ?? '';
     // The note names what is deleted, so it must name one of izri's own folders.
-    const isOwn = basename(folder) === PREFIX + name.slice(0, 8);
+    const isOwn = basename(folder) === PREFIX + name.slice(0, NAME_LENGTH);
     if (!isOwn || host !== hostname() || isAlive(Number(pid))) continue;
     endMarked(name.replace(/\.json$/, ''));
     clear(join(runs, name), folder);

@@ -2,9 +2,7 @@
 import {
   type Assessment,
   buildOf,
-  folderOf,
   launchOf,
-  type Manifest,
   preparationOf,
   REASONS,
   type RunResult,
@@ -14,6 +12,7 @@ import {
 } from '@izri/engine/verify';
 import { builtOutputOf, generatedNamedIn } from './copy/ignored-files.ts';
 import type { Detours } from './runners/run-tests.ts';
+import { manifestsAbove, untouchedWorkspacesOf, workspacesOf } from './workspaces.ts';
 
 /** How the tests are run, beyond starting their runner. */
 export interface Way {
@@ -120,35 +119,6 @@ function ownBuildFor(files: readonly string[], assessment: Assessment): ScriptSt
         .map(buildOf)
         .find((steps) => steps.length > 0) ?? [],
   );
-}
-
-function manifestsAbove(file: string, { changed }: Assessment): readonly Manifest[] {
-  return changed.analysis.project.manifests.above(folderOf(file));
-}
-
-function workspacesOf(files: readonly string[], assessment: Assessment): Manifest[] {
-  const homes = files.flatMap((file) => manifestsAbove(file, assessment).slice(0, 1));
-  return unique(homes.flatMap((home) => workspacesUnder(home, assessment)));
-}
-
-/** The workspaces that a package depends on, each after those that it depends on itself. */
-function workspacesUnder(manifest: Manifest, assessment: Assessment, seen = new Set([manifest])): Manifest[] {
-  const { manifests } = assessment.changed.analysis.project;
-  return [...manifest.dependencies.keys()].flatMap((name) => {
-    const [member] = manifests.named(name);
-    if (!member || seen.has(member)) return [];
-    seen.add(member);
-    return [...workspacesUnder(member, assessment, seen), member];
-  });
-}
-
-/** A build that may hold any of the change would hide its revert. */
-function untouchedWorkspacesOf(files: readonly string[], assessment: Assessment): string[] {
-  const { touched, removed } = assessment.changed.change;
-  const edited = [...touched.keys(), ...removed.keys()].map((file) => manifestsAbove(file, assessment)[0]);
-  return workspacesOf(files, assessment)
-    .filter((member) => ![member, ...workspacesUnder(member, assessment)].some((one) => edited.includes(one)))
-    .map(({ folder }) => folder);
 }
 
 /** `verify.build` says how the project is built, and then nothing is guessed. */

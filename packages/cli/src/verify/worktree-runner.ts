@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { IzriError } from '@izri/engine';
@@ -11,13 +12,15 @@ import {
   type TestRunner,
   type Variant,
 } from '@izri/engine/verify';
+import { Builder } from './builder.ts';
+import { mayUseHeadCache } from './compiled-cache.ts';
 import { lend } from './copy/ignored-files.ts';
 import { Worktree } from './copy/worktree.ts';
 import { untilInterrupted } from './interrupts.ts';
 import { takeLease } from './lease.ts';
 import { Processes } from './processes.ts';
 import { REMEDIES, troubleIn, type Way, withBuild } from './remedies.ts';
-import { failureOf, mergeResults, type RunContext, summaryOfOutput } from './runners/adapter.ts';
+import { failureOf, mergeResults, type RunContext } from './runners/adapter.ts';
 import { runTests } from './runners/run-tests.ts';
 import { environmentForTests } from './test-environment.ts';
 
@@ -28,6 +31,7 @@ const PATIENCE_FACTOR = 5;
 
 interface Workplace {
   readonly worktree: Worktree;
+  readonly builder: Builder;
   readonly processes: Processes;
   readonly scratch: string;
   readonly withheld: readonly string[];
@@ -60,7 +64,7 @@ export function withWorktreeRunner<T>(
     env.GIT_CEILING_DIRECTORIES = lease.folder;
     const processes = new Processes(lease.id, env, Date.now() + timeoutSeconds * 1000);
     undo.push(processes.endAll.bind(processes));
-    return { worktree, processes, scratch: lease.folder, withheld };
+    return { worktree, builder: new Builder(assessment, lease.folder), processes, scratch: lease.folder, withheld };
   });
   return untilInterrupted(cleanUp, () => use(new WorktreeRunner(assessment, open, say)));
 }
@@ -81,6 +85,8 @@ class WorktreeRunner implements TestRunner {
   private workplace: Workplace | undefined;
   private way: Way = { steps: [], lent: [], detours: new Map() };
   private readonly started = new Set<string>();
+  /** The test files that do as well without the way's steps. */
+  private readonly selfSufficient = new Set<string>();
 
   constructor(
     private readonly assessment: Assessment,
@@ -102,19 +108,28 @@ class WorktreeRunner implements TestRunner {
 
   startBuilding(): boolean {
     const building = withBuild(this.way, [...this.started], this.assessment);
+    const wasSpared = this.selfSufficient.size > 0;
     this.way = building ?? this.way;
-    return building !== undefined;
+    this.selfSufficient.clear();
+    return building !== undefined || wasSpared;
+  }
+
+  run(tests: readonly string[], variant: Variant): Promise<RunResult> {
+    if (variant.isFirst) return this.runFirst(tests, variant);
+    const way = tests.every((test) => this.selfSufficient.has(test)) ? { ...this.way, steps: [] } : this.way;
+    return this.runOnce(tests, variant, way);
   }
 
   /** A way is kept for all later runs if more tests pass with it. */
-  async run(tests: readonly string[], variant: Variant): Promise<RunResult> {
-    if (variant.isFirst) for (const test of tests) this.started.add(test);
+  private async runFirst(tests: readonly string[], variant: Variant): Promise<RunResult> {
+    for (const test of tests) this.started.add(test);
     let best = await this.runOnce(tests, variant, this.way);
     // A package may read its own documents, or load another that it does not declare.
-    if (variant.isFirst && troubleIn(best, tests) && whileCopying(() => this.open().worktree.addAllPackages()))
+    if (troubleIn(best, tests) && whileCopying(() => this.open().worktree.addAllPackages()))
       best = await this.runOnce(tests, { label: `${variant.label}, with all packages`, isFirst: true }, this.way);
+    const bare = this.way.steps.length === 0 ? best : undefined;
     let trial = { way: this.way, result: best };
-    for (const { label, apply } of variant.isFirst ? REMEDIES : []) {
+    for (const { label, apply } of REMEDIES) {
       const trouble = troubleIn(trial.result, tests);
       const way = trouble && this.hasTime() ? apply(trial.way, trouble, this.assessment) : undefined;
       if (!way) continue;
@@ -125,33 +140,43 @@ class WorktreeRunner implements TestRunner {
       const mayHaveHelped = way.detours === trial.way.detours && troubleIn(result, tests)?.missing;
       if (isBetter || (mayHaveHelped && mayHaveHelped !== trouble?.missing)) trial = { way, result };
     }
+    if (bare && this.way.steps.length > 0)
+      for (const test of tests) if (passesAlike(test, bare, best)) this.selfSufficient.add(test);
     return best;
   }
 
   private async runOnce(tests: readonly string[], variant: Variant, way: Way): Promise<RunResult> {
     if (!this.hasTime()) return failureOf(tests, REASONS.timeUp);
     const { assessment } = this;
-    const { worktree, processes, scratch } = (this.workplace = this.open());
+    const { worktree, builder, processes, scratch } = (this.workplace = this.open());
     this.say(`running ${plural(tests.length, 'test file')} ${variant.label}`);
+    const { build, command } = assessment.config.verify;
+    const steps = build === undefined ? way.steps : [{ text: build, folder: '', isBuild: false }];
     whileCopying(() => {
       // The project's own commands may start anything.
-      const { build, command } = assessment.config.verify;
-      if (way.steps.length > 0 || (build ?? command) !== undefined) worktree.addAllPackages();
+      if (steps.length > 0 || command !== undefined) worktree.addAllPackages();
       worktree.become(variant);
+      worktree.hasBuilt ||= steps.length > 0;
       lend(way.lent, assessment.checkout.location.root, worktree.folder);
     });
     // A signal that came during the copying is handled before anything more is started.
     await setImmediate();
+    const edited = editsOf(variant);
+    const cache = join(scratch, '.compiled');
+    const sharesCache =
+      edited.length === 0 || (fs.existsSync(cache) && mayUseHeadCache(edited, tests, assessment.changed));
     const patience = this.patienceFor(tests, variant);
     const context: RunContext = {
       root: worktree.folder,
       isProbe: variant.isProbe ?? false,
-      run: (command) => processes.run({ ...command, patience }),
+      // The next reset removes the second.
+      cacheFolder: sharesCache ? cache : join(worktree.folder, '..', '.compiled'),
+      run: (one) => processes.run({ ...one, patience }),
       newReportPath: () => join(scratch, `.report-${(this.reports += 1)}`),
     };
     const start = performance.now();
     try {
-      const failure = await this.build(way, context);
+      const failure = await builder.build(steps, edited, context);
       const results =
         failure === undefined ? await runTests(tests, assessment, context, way.detours) : [failureOf(tests, failure)];
       return withoutFolder(mergeResults(results), worktree.folder);
@@ -171,19 +196,21 @@ class WorktreeRunner implements TestRunner {
       ? least * 1000 + PATIENCE_FACTOR * this.firstRunsMs
       : undefined;
   }
+}
 
-  /** Gives why it failed. */
-  private async build({ steps }: Way, { root, run }: RunContext): Promise<string | undefined> {
-    const { build } = this.assessment.config.verify;
-    for (const { text, folder } of build === undefined ? steps : [{ text: build, folder: '' }]) {
-      this.open().worktree.hasBuilt = true;
-      const finished = await run({ argv: text, cwd: join(root, folder) });
-      // Tests of new code do not type-check against the old, and tsc writes its output all the same.
-      const hasEmitted = build === undefined && finished.code === 2 && /\btsc\b/.test(text);
-      if (finished.code !== 0 && !hasEmitted) return `${REASONS.buildFailed}: ${summaryOfOutput(finished)}`;
-    }
-    return undefined;
-  }
+function editsOf({ restore = [], remove = [], write }: Variant): string[] {
+  return [...restore, ...remove, ...(write?.keys() ?? [])];
+}
+
+/** Whether a file's tests all ran, and the same ones passed, in both runs. */
+function passesAlike(test: string, ...runs: [RunResult, RunResult]): boolean {
+  const [first, second] = runs.map(({ cases }) =>
+    cases
+      .flatMap(({ file, name, status }) => (file === test ? `${name} ${status}` : []))
+      .sort()
+      .join('\n'),
+  );
+  return first !== '' && first === second && runs.every(({ errors }) => !errors.has(test));
 }
 
 function passesIn({ cases, errors }: RunResult): number {

@@ -7,10 +7,10 @@ export { asRecord, asString, asStrings, inParallel, once, remember, unique } fro
 export { digestOf } from '../common/digest.ts';
 export { describeError } from '../common/errors.ts';
 export { GIT_LOCATION, gitBytes, runGit } from '../common/git-process.ts';
-export { folderOf, foldersUpFrom, isWithin, joinPath, relativePath } from '../common/paths.ts';
+export { folderOf, foldersUpFrom, isSourceFile, isWithin, joinPath, relativePath } from '../common/paths.ts';
 export { looksSecret } from '../common/redact.ts';
 export { holdsSecrets } from '../common/secret-shapes.ts';
-export { escapeRegExp, plural, wildcardMatcher } from '../common/text.ts';
+export { escapeRegExp, listOf, plural, wildcardMatcher } from '../common/text.ts';
 export { Assessment } from '../evidence/assessment.ts';
 export { readJunit } from '../evidence/formats/junit.ts';
 export { BadReport } from '../evidence/formats/read-text.ts';

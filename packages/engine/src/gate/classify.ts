@@ -10,6 +10,8 @@ export interface Exchange extends GateRequest {
   readonly error?: string;
   /** Set for what a browser asked for: a page, or a request of its scripts. */
   readonly inBrowser?: 'page' | 'script';
+  /** Set on a page where a second look did not show that the element which the test gave up on is absent. */
+  readonly mayHaveElement?: boolean;
 }
 
 export interface Classified {
@@ -122,6 +124,8 @@ function inBrowser(page: Exchange, refused: readonly Exchange[], run: FailedRun)
       verdict: isTransient ? 'inconclusive' : 'failed_live',
       observed: `${describe(page)}, and then: ${said(run.failure)}`,
     };
+  if (page.mayHaveElement)
+    return { verdict: 'inconclusive', observed: `${describe(page)}, and the test gave up on ${selector} too soon` };
   // The page's own requests are the application's, and may be why an element never came.
   const broken = refused[0] ?? run.exchanges?.find(({ status }) => status === undefined);
   if (broken) return ambiguous(`${selector} matched nothing, but the page's own ${describe(broken)}`);

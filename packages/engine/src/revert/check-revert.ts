@@ -9,7 +9,7 @@ import type { RevertReport } from '../findings/test-reports.ts';
 import { bumpsIn, gapsOfBumps } from './dependencies.ts';
 import { Experiment } from './experiment.ts';
 import { NOT_LOADED } from './file-proofs.ts';
-import { budgetGap, causeOf, gapsAtHead, timeGap } from './gaps.ts';
+import { budgetGap, causeOf, gapsAtHead, gapsOfFiles, timeGap } from './gaps.ts';
 import { revertEachHunk } from './hunks.ts';
 import { promisesBehavior } from './intent.ts';
 import { editsLoadedBy } from './loaded-edits.ts';
@@ -134,6 +134,8 @@ async function finish(
     ...(experiment.isOverBudget ? [budgetGap(changed)] : []),
     ...gapsOfBumps(bumps, experiment, checkout.location.root),
   ].filter(({ cause }, index, all) => all.findIndex((gap) => gap.cause === cause) === index);
+
+  if (gaps.length === 0 && found.outcome === 'supported') gaps.push(...gapsOfFiles(found.files ?? []));
 
   const names = listOf(unique(bumps.map(({ name }) => name)), 3);
   const remark = bumps.length > 0 ? ` ${plural(reaching.length, 'test file')} ran with the new ${names}.` : '';

@@ -3,7 +3,7 @@ import type { ChangedFiles } from '../analysis/changed-files.ts';
 import { remember, unique } from '../common/collections.ts';
 import { excerptOf, listOf, plural } from '../common/text.ts';
 import { REASONS } from '../evidence/test-runner.ts';
-import type { RevertGap, RevertTest } from '../findings/test-reports.ts';
+import type { RevertFile, RevertGap, RevertTest } from '../findings/test-reports.ts';
 
 const BUILD_ADVICE = 'If the tests read built output, set verify.build.';
 
@@ -98,6 +98,21 @@ export function notLoadedGap(sources: readonly string[]): RevertGap {
     message: `The tests pass even when the changed source cannot be loaded. ${BUILD_ADVICE}`,
     observed: `every test passed while ${listOf(sources, 4)} could not be loaded`,
   };
+}
+
+/** For the files that got no answer in a change that got one. */
+export function gapsOfFiles(files: readonly RevertFile[]): RevertGap[] {
+  const open = files.filter(({ outcome }) => outcome === 'inconclusive');
+  const names = listOf(
+    open.map(({ file }) => file),
+    3,
+  );
+  return open.slice(0, 1).map(({ file, reason = '' }) => ({
+    cause: 'fileUndecided',
+    message: `It is not known whether a test depends on the change to ${names}: ${reason}.`,
+    observed: `${open.length} of ${plural(files.length, 'changed file')} got no answer`,
+    file,
+  }));
 }
 
 function remedyFor(cause: Exclude<Cause, 'timeUp'>, error: string, { analysis }: ChangedFiles): string {

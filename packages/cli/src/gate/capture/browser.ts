@@ -1,6 +1,7 @@
 // A browser's requests do not pass through Node, so Playwright is asked for them.
 import { onBrowserContext } from '../../verify/browser/contexts.ts';
 import { beginEntry, type CaptureSettings, type Note, type Owner } from './log.ts';
+import { type LookedAtContext, lookAgainOnClose } from './second-look.ts';
 
 interface BrowserRequest {
   url(): string;
@@ -10,7 +11,7 @@ interface BrowserRequest {
   frame(): { parentFrame(): unknown };
 }
 
-interface BrowserContext {
+interface BrowserContext extends LookedAtContext {
   on(event: 'request' | 'requestfailed', listener: (request: BrowserRequest) => void): void;
   on(event: 'response', listener: (response: { request(): BrowserRequest; status(): number }) => void): void;
 }
@@ -18,6 +19,7 @@ interface BrowserContext {
 export function watchBrowsers(settings: CaptureSettings, ownerNow: () => Owner): void {
   onBrowserContext((context: BrowserContext): void => {
     const notes = new WeakMap<BrowserRequest, Note | undefined>();
+    let notePage: Note | undefined;
     context.on('request', (request) => {
       const type = request.resourceType();
       if (!/^(document|fetch|xhr|script)$/.test(type)) return;
@@ -29,9 +31,15 @@ export function watchBrowsers(settings: CaptureSettings, ownerNow: () => Owner):
           inBrowser,
         })),
       );
+      if (inBrowser === 'page') notePage = notes.get(request) ?? notePage;
     });
     context.on('response', (response) => notes.get(response.request())?.({ status: response.status() }));
     context.on('requestfailed', (request) => notes.get(request)?.({ error: 'the request failed' }));
+    lookAgainOnClose(
+      context,
+      () => ownerNow().hasFailed === true,
+      (mayHaveElement) => notePage?.({ mayHaveElement }),
+    );
   });
 }
 

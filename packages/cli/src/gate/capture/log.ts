@@ -8,6 +8,8 @@ export interface Owner {
   readonly file?: string;
   readonly titles?: readonly string[];
   readonly project?: string;
+  /** Only Playwright tells. */
+  readonly hasFailed?: boolean;
 }
 
 /** One line of a process's log. Later lines with the same id add to it. */
@@ -22,6 +24,7 @@ export interface Entry extends Owner {
   readonly body?: string;
   readonly error?: string;
   readonly inBrowser?: 'page' | 'script';
+  readonly mayHaveElement?: boolean;
 }
 
 export interface CaptureSettings {

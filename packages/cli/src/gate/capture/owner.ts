@@ -141,10 +141,14 @@ function ofPlaywright(): Owner {
   try {
     // izri-ignore dependency_undeclared: this is the project's own copy, in whose process this runs
     const { test } = load('playwright/test') as {
-      test: { info(): { file: string; title: string; titlePath: string[]; project: { name: string } } };
+      test: {
+        info(): { file: string; title: string; titlePath: string[]; project: { name: string }; errors: unknown[] };
+      };
     };
-    const { file, title, titlePath, project } = test.info();
-    return /^(before|after)All\b/.test(title) ? { file } : { file, titles: titlePath.slice(1), project: project.name };
+    const { file, title, titlePath, project, errors } = test.info();
+    return /^(before|after)All\b/.test(title)
+      ? { file }
+      : { file, titles: titlePath.slice(1), project: project.name, hasFailed: errors.length > 0 };
   } catch {
     return {};
   }

@@ -57,15 +57,15 @@ export class Layout {
     const isLauncher = dirname(place).endsWith(`${sep}.bin`);
     const write = (path: string): void => {
       // This makes a reflink where the file system can, and never a hard link, through which a write would get back.
-      fs.copyFileSync(original.source, path, fs.constants.COPYFILE_FICLONE);
-      if (isLauncher) this.redirectLauncher(path);
+      if (!isLauncher) fs.copyFileSync(original.source, path, fs.constants.COPYFILE_FICLONE);
+      else this.writeLauncher(original.source, path);
       fs.utimesSync(path, original.modifiedMs / 1000, original.modifiedMs / 1000);
     };
     return { version: isLauncher ? `${original.stamp} ${this.folder}` : original.stamp, write };
   }
 
   /** pnpm writes the absolute paths of its packages into each launcher. */
-  private redirectLauncher(path: string): void {
+  private writeLauncher(original: string, path: string): void {
     const asBytes = (folder: string): string => Buffer.from(folder).toString('latin1');
     const moves = new Map(
       [[this.root, this.root] as const, ...this.originals.tops].map(([place, source]) => [
@@ -74,13 +74,10 @@ export class Layout {
       ]),
     );
     const sources = [...moves.keys()].sort((a, b) => b.length - a.length).map(escapeRegExp);
-    const text = fs.readFileSync(path, 'latin1');
+    const text = fs.readFileSync(original, 'latin1');
     const pattern = new RegExp(`(?<![\\w./\\\\-])(?:${sources.join('|')})(?![\\w.-])`, 'g');
     const redirected = text.includes('\0') ? text : text.replace(pattern, (source) => moves.get(source) ?? source);
-    if (redirected === text) return;
-    const { mode } = fs.statSync(path);
-    fs.rmSync(path);
-    fs.writeFileSync(path, redirected, { encoding: 'latin1', mode });
+    fs.writeFileSync(path, redirected, { encoding: 'latin1', mode: fs.statSync(original).mode });
   }
 }
 

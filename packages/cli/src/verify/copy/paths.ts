@@ -38,3 +38,11 @@ export function removeAll(path: string): void {
     fs.rmdirSync(path);
   }
 }
+
+/** Copies a file's bytes or a link's text. What stood there is removed first, because a link would be written through. */
+export function copyEntry(from: string, to: string): void {
+  const stats = fs.lstatSync(from, { throwIfNoEntry: false });
+  if (!stats?.isFile() && !stats?.isSymbolicLink()) return;
+  fs.rmSync(to, { recursive: true, force: true });
+  fs.cpSync(from, to, { verbatimSymlinks: true });
+}

@@ -1,16 +1,14 @@
 import fs from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { type Assessment, gitBytes, type Variant } from '@izri/engine/verify';
+import { type Assessment, type Variant } from '@izri/engine/verify';
 import { keepPackages, takeKeptPackages } from './kept-packages.ts';
 import { Layout } from './layout.ts';
 import { Mirror, type Spares } from './mirror.ts';
 import { Originals } from './originals.ts';
-import { linkTextFor, pathWithin, statOf } from './paths.ts';
+import { copyEntry, linkTextFor, pathWithin, statOf } from './paths.ts';
 import { makeStandInRepository } from './stand-in-repository.ts';
+import { TrackedFiles } from './tracked-files.ts';
 import { unneededIn } from './unneeded.ts';
-
-/** A split index would put a file into the user's git folder, and the others would let git overlook a build's edit. */
-const GIT_SETTINGS = ['core.splitIndex=false', 'core.ignoreStat=false', 'core.trustctime=true'];
 
 /** A throwaway copy of what is being judged, uncommitted work included. It shares no file with the user's checkout. */
 export class Worktree {
@@ -18,7 +16,7 @@ export class Worktree {
   /** Set once a build has run. Unlike a test, it may well write into the files of a package. */
   hasBuilt = false;
   private readonly root: string;
-  private readonly gitFolder: string;
+  private readonly tracked: TrackedFiles;
   private readonly originals: Originals;
   private readonly layout: Layout;
   private readonly mirror: Mirror;
@@ -31,13 +29,18 @@ export class Worktree {
     private readonly assessment: Assessment,
     private readonly scratch: string,
   ) {
-    const { location, source } = assessment.checkout;
+    const { location, source, repository } = assessment.checkout;
     const copy = join(scratch, 'copy');
     this.root = location.root;
-    this.gitFolder = gitBytes(this.root, ['rev-parse', '--absolute-git-dir']).toString().trim();
     this.originals = new Originals(this.root, assessment.changed, unneededIn(this.root, assessment.changed));
     this.layout = new Layout(copy, this.root, this.originals);
     this.folder = this.layout.copyOf(this.root);
+    this.tracked = new TrackedFiles(
+      repository.gitFolder ?? join(this.root, '.git'),
+      source.commit,
+      this.folder,
+      scratch,
+    );
     const stamps = takeKeptPackages(this.root, copy);
     // An earlier run needed all packages, so this one is likely to.
     const isKept = (key: string): boolean => stamps.has(key) || stamps.has(`${key}/package.json`);
@@ -60,10 +63,13 @@ export class Worktree {
   reset(): void {
     const { folder, scratch } = this;
     fs.mkdirSync(folder, { recursive: true });
-    this.git(['read-tree', '--reset', '-u', this.assessment.checkout.source.commit]);
+    this.tracked.reset();
     this.mirror.renew(this.sparesTree(), this.hasBuilt);
     for (const [repository, standIn] of this.standIns)
       fs.cpSync(standIn, join(repository, '.git'), { recursive: true });
+    // The checkout may have a file whose object the clone lacks.
+    if ((this.assessment.options.head ?? 'HEAD') === 'HEAD')
+      for (const file of this.tracked.lacking) copyEntry(join(this.root, file), join(folder, file));
     for (const file of this.uncommitted) copyEntry(join(scratch, '.uncommitted', file), join(folder, file));
     this.isFresh = true;
   }
@@ -83,11 +89,7 @@ export class Worktree {
     this.isFresh = false;
     for (const file of [...remove, ...write.keys()]) fs.rmSync(join(folder, file), { force: true });
     const base = changed.change.baseCommit;
-    if (restore.length > 0 && base !== undefined)
-      this.git(
-        ['restore', `--source=${base}`, '--staged', '--worktree', '--pathspec-from-file=-', '--pathspec-file-nul'],
-        restore.join('\0'),
-      );
+    if (base !== undefined) this.tracked.restore(restore, base, (file) => changed.tree.entries.has(file));
     for (const [file, kind] of changed.tree.entries) if (kind === 'link') this.confineLink(file);
     for (const file of restore) this.confineLink(file);
     for (const [file, bytes] of write) fs.writeFileSync(join(folder, file), bytes, { mode: 0o755 });
@@ -102,21 +104,6 @@ export class Worktree {
   /** After this, the worktree cannot be used. */
   keepPackages(): void {
     keepPackages(this.root, join(this.scratch, 'copy'), this.mirror, this.hasBuilt);
-  }
-
-  /** The files are checked out by the user's repository, with its filters and its promisor, under an index of their own. */
-  private git(args: readonly string[], input?: string): void {
-    const env = {
-      GIT_DIR: this.gitFolder,
-      GIT_WORK_TREE: this.folder,
-      GIT_INDEX_FILE: join(this.scratch, '.index'),
-      GIT_LITERAL_PATHSPECS: '1',
-      GIT_CONFIG_PARAMETERS: [process.env.GIT_CONFIG_PARAMETERS ?? [], GIT_SETTINGS.map((one) => `'${one}'`)]
-        .flat()
-        .join(' ')
-        .trim(),
-    };
-    gitBytes(this.folder, args, { input, env, confined: true });
   }
 
   private sparesTree(): Spares {
@@ -144,12 +131,4 @@ export class Worktree {
     fs.rmSync(link);
     fs.symlinkSync(linkTextFor(copy, link), link, stats?.isFile() ? 'file' : 'junction');
   }
-}
-
-/** Copies a file's bytes or a link's text. What stood there is removed first, because a link would be written through. */
-function copyEntry(from: string, to: string): void {
-  const stats = fs.lstatSync(from, { throwIfNoEntry: false });
-  if (!stats?.isFile() && !stats?.isSymbolicLink()) return;
-  fs.rmSync(to, { recursive: true, force: true });
-  fs.cpSync(from, to, { verbatimSymlinks: true });
 }

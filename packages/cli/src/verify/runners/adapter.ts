@@ -18,8 +18,8 @@ export interface RunContext {
   readonly root: string;
   /** Whether the run may stop at its first failure. */
   readonly isProbe: boolean;
-  /** Set when `root` is the user's own checkout. */
-  readonly isInPlace?: boolean;
+  /** Where the runner is to keep what it compiles. Without one, it has its usual place. */
+  readonly cacheFolder?: string;
   readonly run: (command: Command) => Promise<Finished>;
   readonly newReportPath: () => string;
   /** Set when coverage is wanted. Each run leaves an lcov.info in a folder of its own there, or V8's raw data in a `v8*`. */

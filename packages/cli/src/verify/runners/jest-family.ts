@@ -63,7 +63,7 @@ export const runJest: Adapter = async (batch, context) => {
     ...batch.flags,
     ...flags,
     '--watchman=false',
-    ...(context.isInPlace ? [] : [`--cacheDirectory=${join(context.root, '..', '.jest-cache')}`]),
+    ...(context.cacheFolder === undefined ? [] : [`--cacheDirectory=${context.cacheFolder}`]),
     '--runTestsByPath',
     ...files,
   ];

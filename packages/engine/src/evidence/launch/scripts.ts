@@ -12,6 +12,8 @@ import { variablesIn } from './test-script.ts';
 export interface ScriptStep {
   readonly text: string;
   readonly folder: string;
+  /** Set on a step of a build script, or a compiler's, which does nothing but write files. */
+  readonly isBuild: boolean;
 }
 
 /** The command of a package's test script that runs its tests. */
@@ -25,6 +27,7 @@ export interface ScriptLaunch {
 const CHECK_SCRIPT = /lint|format|fmt|prettier|type-?check|^(test|check)\W(types?|typescript|size)$|^(check|size)\b/i;
 const CHECK_COMMAND =
   /^(npx |(pnpm|yarn)( exec)? )?(eslint|xo|standard|semistandard|prettier|biome|oxlint|oxfmt|jshint|tsd|tstyche|check-dts|attw|publint|knip|size-limit|echo|exit)( |$)|\b(tsc|tsgo|vue-tsc) .*--noEmit|^(npm|pnpm|yarn|bun) (i|ci|install|audit)( |$)/;
+const BUILD_SCRIPT = /^(pre|post)?(build|compile|bundle)\b/;
 const SCRIPT_RUNNER = /^(run-[sp]|npm-run-all2?)$/;
 const OTHER_PACKAGES = /^(-[rwFC]|--(recursive|workspaces?|ws|filter|prefix|dir|cwd))$/;
 /** A threshold for the whole suite would fail one file's run. */
@@ -71,7 +74,8 @@ function stepsOf(manifest: Manifest, name: string, seen: Set<string>): ScriptSte
     const needed = called.filter((one) => !CHECK_SCRIPT.test(one));
     // Variables and arguments would be lost on the way into the script.
     const isBare = text.startsWith(words[0] ?? '') && !words.includes('--');
-    if (called.length === 0 || (needed.length > 0 && !isBare)) return { text, folder };
+    if (called.length === 0 || (needed.length > 0 && !isBare))
+      return { text, folder, isBuild: BUILD_SCRIPT.test(name) || words[0] === 'tsc' };
     return needed.flatMap((one) => withHooks(manifest, one, seen));
   });
 }

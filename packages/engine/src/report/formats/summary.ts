@@ -7,17 +7,19 @@ import { TEST_CHANGE_KINDS, type TestChangesReport } from '../../findings/test-c
 import { printable } from './printable.ts';
 
 /** A report in one line. */
-export function summarize({ signals, score, verdict, findings, unchecked, baseline }: Report): string {
+export function summarize({ signals, score, verdict, findings, unchecked, baseline, revert }: Report): string {
   const judgesTests = signals.tests.summary !== TESTS_NOT_JUDGED.summary;
   const advice = findings.filter(({ advisory }) => advisory).length;
   const ofTests = countBySeverity(findings.filter(({ signal, advisory }) => signal === 'tests' && !advisory));
+  // A file without proof is only advice, and a full score beside it would read as if it had one.
+  const isPartial = revert?.outcome === 'supported' && revert.files?.some(({ outcome }) => outcome !== 'proven');
+  const grade = score === null ? `Verdict ${verdict}.` : `Score ${score}, verdict ${verdict}.`;
   const sentences = [
     signals.hallucination.summary,
     judgesTests && signals.tests.summary,
     !judgesTests && ofTests !== '' && `${ofTests} on the tests.`,
     advice > 0 && `${plural(advice, 'advisory finding')}.`,
-    (findings.length > 0 || judgesTests) &&
-      (score === null ? `Verdict ${verdict}.` : `Score ${score}, verdict ${verdict}.`),
+    (findings.length > 0 || judgesTests) && (isPartial && verdict === 'pass' ? 'Nothing blocks the change.' : grade),
     baseline && `The baseline hides ${plural(baseline.known, 'finding')}.`,
     baseline?.fixed.length && `${baseline.fixed.length} of its entries can be dropped with --prune-baseline.`,
     unchecked.length > 0 && `${plural(unchecked.length, 'item')} could not be checked.`,
