@@ -10,7 +10,7 @@ import manifest from '../../packages/vscode/package.json' with { type: 'json' };
 import { bundle, bundleScripts } from '../build/bundle.ts';
 import { thirdPartyNotices } from '../build/notices.ts';
 import { POPULAR_NAMES } from '../build/rewrites.ts';
-import { addParserBinary, hostTarget, TARGETS } from './parser-binaries.ts';
+import { addParserBinaries, hostTarget, TARGETS } from './parser-binaries.ts';
 import { copyRuntimeDependencies } from './runtime-dependencies.ts';
 
 const { values } = parseArgs({ options: { target: { type: 'string' }, out: { type: 'string' } } });
@@ -60,7 +60,7 @@ async function stageServer(): Promise<void> {
   for (const path of [`dist/${POPULAR_NAMES}`, 'dist/THIRD-PARTY-NOTICES.txt', 'docs/categories'])
     fs.cpSync(path, join(server, path), { recursive: true });
   copyRuntimeDependencies(server);
-  for (const platform of target ? [target] : TARGETS) addParserBinary(platform, server);
+  addParserBinaries(target ? [target] : TARGETS, server);
 }
 
 function pack(): void {

@@ -24,31 +24,43 @@ export function hostTarget(): string {
   return `${system}-${process.arch === 'arm' ? 'armhf' : process.arch}`;
 }
 
-/** npm installs only this machine's binary. Any other is downloaded, and checked against the lockfile. */
-export function addParserBinary(target: string, destination: string): void {
-  const name = `@oxc-parser/binding-${BINDINGS[target] ?? ''}`;
-  const installed = `node_modules/${name}`;
-  const folder = join(destination, installed);
-  if (fs.existsSync(installed)) {
-    fs.cpSync(installed, folder, { recursive: true });
-    return;
-  }
+/** npm installs only this machine's binary. The others are downloaded, and checked against the lockfile. */
+export function addParserBinaries(targets: readonly string[], destination: string): void {
+  const locked = lockedPackages();
+  const binaries = targets.map((target) => {
+    const name = `@oxc-parser/binding-${BINDINGS[target] ?? ''}`;
+    const path = `node_modules/${name}`;
+    return { name, path, version: locked[path]?.version ?? '', integrity: locked[path]?.integrity };
+  });
+  const missing = binaries.filter(({ path }) => !fs.existsSync(path));
+  for (const { path } of binaries.filter((binary) => !missing.includes(binary)))
+    fs.cpSync(path, join(destination, path), { recursive: true });
+  if (missing.length === 0) return;
 
-  const { version = '', integrity } = lockedPackages()[installed] ?? {};
-  fs.mkdirSync(folder, { recursive: true });
-  const tarball = download(`${name}@${version}`, folder);
-  const digest = createHash('sha512')
-    .update(fs.readFileSync(join(folder, tarball)))
-    .digest('base64');
-  if (`sha512-${digest}` !== integrity) throw new Error(`${name} does not match its hash in package-lock.json.`);
-  execSync(`tar -xzf ${tarball} --strip-components 1`, { cwd: folder });
-  fs.rmSync(join(folder, tarball));
+  const tarballs = download(
+    missing.map(({ name, version }) => `${name}@${version}`),
+    destination,
+  );
+  for (const [index, { name, path, integrity }] of missing.entries()) {
+    const tarball = tarballs[index] ?? '';
+    const digest = createHash('sha512')
+      .update(fs.readFileSync(join(destination, tarball)))
+      .digest('base64');
+    if (`sha512-${digest}` !== integrity) throw new Error(`${name} does not match its hash in package-lock.json.`);
+    fs.mkdirSync(join(destination, path), { recursive: true });
+    execSync(`tar -xzf ${tarball} --strip-components 1 -C ${path}`, { cwd: destination });
+    fs.rmSync(join(destination, tarball));
+  }
 }
 
-function download(spec: string, folder: string): string {
+/** Gives the tarballs' names, in the order of `specs`. */
+function download(specs: readonly string[], folder: string): string[] {
   try {
-    return execSync(`npm pack --silent --prefer-offline ${spec}`, { cwd: folder, encoding: 'utf8' }).trim();
+    const names = execSync(`npm pack --silent --prefer-offline ${specs.join(' ')}`, { cwd: folder, encoding: 'utf8' });
+    return names.trim().split(/\s+/);
   } catch (cause) {
-    throw new Error(`Cannot download ${spec}. To package for this machine alone, pass --target host.`, { cause });
+    throw new Error(`Cannot download ${specs.join(', ')}. To package for this machine alone, pass --target host.`, {
+      cause,
+    });
   }
 }

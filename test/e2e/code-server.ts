@@ -1,5 +1,6 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { inject, onTestFinished, vi } from 'vitest';
@@ -21,19 +22,24 @@ const SETTINGS = {
   'files.autoSave': 'off',
   'editor.minimap.enabled': false,
   'editor.hover.above': false,
+  // Without a graphics card every repaint is slow, and no test needs git's view or TypeScript's types.
+  'editor.cursorBlinking': 'solid',
+  'workbench.reduceMotion': 'on',
+  'git.enabled': false,
+  'typescript.tsserver.useSyntaxServer': 'always',
+  'task.autoDetect': 'off',
 };
 
-/** Installs the packaged extension in a new VS Code, and opens a folder in it. */
-export async function vscodeIn(folder: string, userEnv: Record<string, string | undefined>, { trusted = true } = {}) {
+/** Opens a folder, not yet trusted, in a new VS Code that has the packaged extension. */
+export async function vscodeIn(folder: string, userEnv: Record<string, string | undefined>) {
   const editors = inject('editors');
   const data = scratchFolder({ 'user/User/settings.json': JSON.stringify(SETTINGS) });
   const bin = join(editors.folder, 'bin');
   const env = { ...userEnv, PATH: `${bin}${delimiter}${userEnv.PATH}`, EXTENSIONS_GALLERY: '{}' };
-  const flags = ['--user-data-dir', join(data, 'user'), '--extensions-dir', join(data, 'extensions')];
-  execFileSync(join(bin, 'code-server'), [...flags, '--install-extension', editors.vsix], { env, stdio: 'pipe' });
+  const flags = ['--user-data-dir', join(data, 'user'), '--extensions-dir', editors.extensions];
 
   const quiet = ['--disable-telemetry', '--disable-update-check', '--disable-proxy'];
-  const local = ['--auth', 'none', '--bind-addr', '127.0.0.1:0', ...(trusted ? ['--disable-workspace-trust'] : [])];
+  const local = ['--auth', 'none', '--bind-addr', '127.0.0.1:0'];
   const server = spawn(join(bin, 'code-server'), [...flags, ...quiet, ...local], { env, detached: true });
   const closed = once(server, 'exit');
   onTestFinished(async () => {
@@ -54,15 +60,11 @@ export async function vscodeIn(folder: string, userEnv: Record<string, string | 
 
   const browser = await chromium.launch({
     executablePath: editors.chromium,
-    args: ['--disable-gpu', '--disable-quic'],
+    args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
   onTestFinished(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1100, height: 620 } });
   page.setDefaultTimeout(90_000);
-  await page.route(
-    ({ hostname }) => hostname !== '127.0.0.1',
-    (route) => route.abort(),
-  );
   await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
   await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
 
@@ -93,11 +95,32 @@ export async function vscodeIn(folder: string, userEnv: Record<string, string | 
     status: async () => (await page.locator('[id$="izri.status"]').innerText()).trim(),
     text: async () => (await editor.innerText()).replaceAll('\u00a0', ' '),
     run: (command: string) => until(() => pick(`>${command}`, command)),
-    open: (path: string, name = basename(path)) =>
+    /** By the explorer, since the search for files answers late in a new window. */
+    open: (path: string) =>
       until(async () => {
-        await pick(path, name);
-        await page.locator('.tab.active', { hasText: name }).waitFor();
+        for (const name of path.split('/')) {
+          const row = page.locator('.explorer-folders-view').getByRole('treeitem', { name });
+          if ((await row.getAttribute('aria-expanded')) !== 'true') await row.click();
+        }
+        await page.locator('.tab.active', { hasText: basename(path) }).waitFor();
       }),
+    async trust() {
+      await until(async () => {
+        await page.locator('[id="status.workspaceTrust"]').click();
+        await page
+          .getByRole('button', { name: /^Trust\b/ })
+          .first()
+          .click();
+      });
+      await until(() => page.getByRole('button', { name: /^Close Modal Editor/ }).click());
+    },
+    /** All that izri has written to its output, of which the view holds only what fits. */
+    log: () =>
+      fs
+        .readdirSync(data, { recursive: true, encoding: 'utf8' })
+        .filter((file) => basename(file) === 'izri.log')
+        .map((file) => fs.readFileSync(join(data, file), 'utf8'))
+        .join(''),
     expectHover: (line: number, column: number, text: string) =>
       until(async () => {
         await goTo(line, column);

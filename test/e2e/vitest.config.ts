@@ -8,6 +8,8 @@ export default defineConfig({
     setupFiles: 'test/support/isolate.ts',
     // They spend much of their time waiting for a program to start or to time out.
     maxWorkers: 3,
+    // Loading Playwright and the engine anew for each file is slow.
+    isolate: false,
     testTimeout: 300_000,
     hookTimeout: 300_000,
   },

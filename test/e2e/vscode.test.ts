@@ -5,11 +5,19 @@ import { shop } from './shop.ts';
 
 const soon = <T>(read: () => T) => expect.poll(read, { timeout: 90_000, interval: 200 });
 
-test('the packaged extension shows diagnostics, hovers and quick fixes in VS Code', async () => {
-  const { repo, env } = await shop();
+// One window serves both halves, because starting it is most of the time.
+test('the packaged extension stays offline until it is trusted, and shows diagnostics, hovers and quick fixes', async () => {
+  const { repo, env, registry } = await shop();
   const vscode = await vscodeIn(repo, env);
   const { page } = vscode;
 
+  await vscode.open('src/cart.ts');
+  await soon(vscode.status).toBe('izri: 4 (offline)');
+  await vscode.open('package.json');
+  await vscode.expectHover(4, 8, 'the registry is not asked offline');
+  expect(registry.asked()).toEqual([]);
+
+  await vscode.trust();
   await vscode.open('src/cart.ts');
   await soon(vscode.status).toBe('izri: 4');
   await soon(() => page.locator('.squiggly-warning').count()).toBe(3);
@@ -29,24 +37,13 @@ test('the packaged extension shows diagnostics, hovers and quick fixes in VS Cod
 
   await vscode.run('izri: Restart the Server');
   await vscode.run('izri: Show the Output');
-  await soon(async () =>
-    (await page.locator('.output-view .view-lines').innerText()).match(/is\srunning/g),
-  ).toHaveLength(2);
+  await soon(() => vscode.log().match(/(?<=is running, )\w+/g)).toEqual(['offline', 'online', 'online']);
+  await soon(() => page.locator('.output-view .view-lines').innerText()).toMatch(/is\srunning/);
   await soon(vscode.status).toBe('izri: 2');
 
   await vscode.run('izri: Check the Current Change');
   await page.locator('.quick-input-list .monaco-list-row', { hasText: "'./formt.js' matches no file" }).click();
   await soon(() => page.locator('[id="status.editor.selection"]').innerText()).toMatch(/Ln 3, .*10 selected/);
-});
-
-test('in an untrusted workspace it checks, and stays offline', async () => {
-  const { repo, env, registry } = await shop();
-  const vscode = await vscodeIn(repo, env, { trusted: false });
-  await vscode.open('src/cart.ts');
-  await soon(vscode.status).toBe('izri: 4 (offline)');
-  await vscode.open('package.json');
-  await vscode.expectHover(4, 8, 'the registry is not asked offline');
-  expect(registry.asked()).toEqual([]);
 });
 
 test("the package holds the parser's binary for every platform, and the config schema", () => {

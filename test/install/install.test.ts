@@ -5,9 +5,8 @@ import type { ESLint } from 'eslint';
 import { expect, inject, test } from 'vitest';
 import { editorIn } from '../support/editor.ts';
 import { registryInThread } from '../support/registry-thread.ts';
-import { isolatedEnv, repository, scratchFolder, writeFiles } from '../support/scratch.ts';
-import { startIzri } from '../support/server.ts';
-import { expectWorkingInstall, run, TSC } from './use.ts';
+import { isolatedEnv, writeFiles } from '../support/scratch.ts';
+import { binIn, expectWorkingInstall, run, TSC } from './use.ts';
 
 async function expectWorkingPlugin(project: string, eslint: string) {
   const registry = await registryInThread({});
@@ -24,7 +23,7 @@ async function expectWorkingPlugin(project: string, eslint: string) {
     'lib/package.json': '{ "dependencies": { "acme-gone": "1" } }',
     'lib/a.js': `import './gone.js';`,
   });
-  run(project, `node "${TSC}" --strict --module nodenext --target es2022 eslint.config.mts eslint.config.cts`);
+  run(project, `${TSC} eslint.config.mts eslint.config.cts`);
   for (const flags of ['-c eslint.config.mjs --concurrency 2', '-c eslint.config.cjs']) {
     const command = `node node_modules/eslint/bin/eslint.js ${flags} --format json lib`;
     const results: ESLint.LintResult[] = JSON.parse(run(project, command, isolatedEnv(registry.url)));
@@ -33,35 +32,17 @@ async function expectWorkingPlugin(project: string, eslint: string) {
   }
 }
 
-test('from npm pack, with ESLint 9 and 10 and as a language server', async () => {
+test('from npm pack, with ESLint 9 and 10, as a language server, and without the team server', async () => {
   const project = expectWorkingInstall(inject('tarballs').izri);
   for (const eslint of ['9.39.5', '10.9.1']) await expectWorkingPlugin(project, eslint);
-  const editor = await editorIn(project, { bin: join(project, 'node_modules/izri/packages/cli/bin/izri.js') });
+  const editor = await editorIn(project, { bin: binIn(project) });
   expect(await editor.pulled('app.ts')).toEqual(['export_missing rates']);
-});
 
-test('the server starts from its own tarball beside izri, and is asked for until then', async () => {
-  const home = scratchFolder({ 'package.json': '{ "private": true }' });
-  const install = (name: 'izri' | 'server') =>
-    run(home, `npm install --engine-strict --no-audit --no-fund "${inject('tarballs')[name]}"`);
-  const bin = join(home, 'node_modules/izri/packages/cli/bin/izri.js');
-  install('izri');
   expect(
-    ['fastify', 'libsql', 'pg', 'bullmq'].filter((name) => fs.existsSync(join(home, 'node_modules', name))),
+    ['fastify', 'libsql', 'pg', 'bullmq'].filter((name) => fs.existsSync(join(project, 'node_modules', name))),
   ).toEqual([]);
-  expect(spawnSync(process.execPath, [bin, 'serve'], { cwd: home, encoding: 'utf8' })).toMatchObject({
+  expect(spawnSync(process.execPath, [binIn(project), 'serve'], { cwd: project, encoding: 'utf8' })).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('@izri/server'),
-  });
-
-  install('server');
-  const repo = repository({ 'a.js': "import './gone.js';" });
-  const { token } = JSON.parse(run(home, `node "${bin}" project add shop --repo "${repo}" --format json`));
-  const { output } = await startIzri(['serve', '--port', '0', '--data', join(home, 'izri-data')], isolatedEnv(), bin);
-  const env = { ...isolatedEnv(), IZRI_API_URL: /http:\S+/.exec(output.stdout)?.[0], IZRI_API_TOKEN: token };
-  run(repo, `node "${bin}" upload --skipped "no tests"`, env);
-  expect(JSON.parse(run(repo, `node "${bin}" report --format json`, env))).toMatchObject({
-    verdict: 'warn',
-    producers: [{ result: 'SKIPPED' }],
   });
 });

@@ -7,7 +7,7 @@ import { fromConda, NPM_ENV } from '../support/programs.ts';
 import { commit, git, isolatedEnv, repository, scratchFolder, writeFiles } from '../support/scratch.ts';
 import { startIzri } from '../support/server.ts';
 import { expectFirstPullRequests } from './first-pull-request.ts';
-import { expectWorkingInstall, ROOT, run } from './use.ts';
+import { binIn, expectWorkingInstall, ROOT, run } from './use.ts';
 
 const TOOLS = process.env.IZRI_E2E_TOOLS ?? join(ROOT, 'node_modules/.cache/izri-matrix');
 const firstOnPath = (folder: string) => ({ PATH: `${folder}${delimiter}${process.env.PATH}` });
@@ -43,7 +43,7 @@ test.for([20, 22, 24])('the main commands on Node %i', async (major) => {
   const home = scratchFolder({ 'package.json': '{ "private": true }' });
   const { izri: own, server } = inject('tarballs');
   run(home, `npm install --engine-strict "${own}" "${server}"`, { ...NPM_ENV, ...firstOnPath(bin) });
-  const program = join(home, 'node_modules/izri/packages/cli/bin/izri.js');
+  const program = binIn(home);
   const repo = repository({ 'package.json': '{ "type": "module" }', 'fee.js': 'export const fee = () => 1;' });
   const env = { ...isolatedEnv(), ...firstOnPath(bin) };
   // Node's warnings go to stderr, where a user would see them at every run.

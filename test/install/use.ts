@@ -8,7 +8,10 @@ import { commit, repository, writeFiles } from '../support/scratch.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
-export const TSC = join(ROOT, 'node_modules/typescript/bin/tsc');
+/** Checking TypeScript's own declarations would be most of the time. Those of izri are still checked. */
+export const TSC = `node "${join(ROOT, 'node_modules/typescript/bin/tsc')}" --strict --module nodenext --target es2022 --skipDefaultLibCheck`;
+
+export const binIn = (project: string) => join(project, 'node_modules/izri/packages/cli/bin/izri.js');
 
 export function run(cwd: string, command: string, env = NPM_ENV) {
   try {
@@ -50,7 +53,7 @@ export function expectWorkingInstall(spec: string) {
       const findings: Finding[] = (await check({ paths: ['app.ts'], base: 'HEAD', offline: true })).report.findings;
       console.log(findings.map((finding) => finding.category).join());`,
   });
-  run(project, `node "${TSC}" --strict --module nodenext --target es2022 use.mts`);
+  run(project, `${TSC} use.mts`);
   expect(run(project, 'node use.mjs').trim()).toBe('export_missing');
   commit(project, { 'fee.js': 'export const fee = () => 1;' });
   writeFiles(project, {

@@ -7,7 +7,7 @@ export default defineConfig({
     globalSetup: 'test/install/pack.ts',
     // Most of what npm would ask the registry, `npm ci` has just cached.
     env: { npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_fund: 'false' },
-    maxWorkers: 2,
+    maxWorkers: 3,
     testTimeout: 1_200_000,
     hookTimeout: 1_200_000,
   },
