@@ -81,13 +81,13 @@ test.for(RUNNERS)(
 // Only on Linux can the suite install a browser.
 test.runIf(process.platform === 'linux')("Playwright's pages, selectors and requests, in Chromium", async () => {
   const use = { launchOptions: { executablePath: installChromium(), args: ['--disable-gpu', '--disable-quic'] } };
-  const config = `export default { fullyParallel: true, workers: 2, expect: { timeout: 1000 }, projects: [{ name: 'desktop' }], use: { ...${JSON.stringify(use)}, baseURL: process.env.BASE_URL } };`;
+  const config = `export default { timeout: 8000, fullyParallel: true, workers: 2, expect: { timeout: 1500 }, projects: [{ name: 'desktop' }], use: { ...${JSON.stringify(use)}, baseURL: process.env.BASE_URL } };`;
   const tests = {
     'a click, verified': `await page.goto('/'); await page.click('#buy');`,
     'a wrong heading, failed_live': `await page.goto('/'); await expect(page.locator('h1')).toHaveText('Store');`,
     'a broken page, failed_live': `await page.goto('/status/500'); await expect(page.locator('h1')).toBeVisible();`,
     'a selector, hallucinated': `await page.goto('/'); await expect(page.getByRole('link', { name: 'Cart' })).toBeVisible();`,
-    'a click that waits for ever, hallucinated': `await page.goto('/'); test.setTimeout(5000); await page.click('#checkout');`,
+    'a click that waits for ever, hallucinated': `await page.goto('/'); await page.click('#checkout');`,
     'an element that comes after the time-out, inconclusive': `await page.goto('/'); await page.evaluate(() => void setTimeout(() => document.body.append(document.createElement('hr')), 1500)); await expect(page.locator('hr')).toBeVisible({ timeout: 100 });`,
     'a page, hallucinated': `await page.goto('/cart'); await expect(page.locator('h1')).toBeVisible();`,
     'a request, hallucinated': `expect((await request.post('/api', { data: { action: 'make' } })).ok()).toBeTruthy();`,

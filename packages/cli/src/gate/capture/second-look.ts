@@ -10,42 +10,35 @@ interface Locator {
   count(): Promise<number>;
 }
 
-interface ApiCall {
-  readonly error?: unknown;
-}
-
 export interface LookedAtContext {
   pages(): { locator(selector: string): Locator }[];
   /** Playwright's own test runner learns of each call this way. */
   readonly _instrumentation?: Record<'addListener' | 'removeListener', (listener: object) => void>;
 }
 
-/** Before the pages of a failed test close, looks again for the element that it last waited for in vain. */
+/** Before the pages of a failed test close, looks again for the element that it last asked for. */
 export function lookAgainOnClose(
   context: LookedAtContext,
   hasFailed: () => boolean,
   note: (mayHaveElement: boolean) => void,
 ): void {
-  const vain = new Map<ApiCall, { selector: string; since: number }>();
+  let last: { selector: string; since: number } | undefined;
   const listener = {
-    onApiCallBegin(call: ApiCall, channel?: { params?: { selector?: unknown } }): void {
+    onApiCallBegin(_call: unknown, channel?: { params?: { selector?: unknown } }): void {
       const selector = channel?.params?.selector;
-      if (typeof selector === 'string') vain.set(call, { selector, since: Date.now() });
-    },
-    onApiCallEnd(call: ApiCall): void {
-      if (!call.error) vain.delete(call);
+      if (typeof selector === 'string' && !hasFailed()) last = { selector, since: Date.now() };
     },
   };
   context._instrumentation?.addListener(listener);
   before(context, 'close', async () => {
     context._instrumentation?.removeListener(listener);
-    const last = [...vain.values()].at(-1);
     if (!last || !hasFailed()) return;
     // This stands if the browser gives no answer, or the runner ends the wait.
     note(true);
-    const timeout = Math.max(last.since + FAIR_WAIT_MS - Date.now(), 1);
+    const { selector, since } = last;
+    const timeout = Math.max(since + FAIR_WAIT_MS - Date.now(), 1);
     const looks = context.pages().map(async (page) => {
-      const locator = page.locator(last.selector);
+      const locator = page.locator(selector);
       await Promise.allSettled([locator.first().waitFor({ state: 'attached', timeout })]);
       return locator.count().catch(() => 1);
     });
