@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { MAIN_STACK_MB } from '../src/syntax/native-parse.ts';
+import { readFactsOrRefuse } from '../src/syntax/read-facts.ts';
+import { fitsStack, stackNeededFor } from '../src/syntax/stack-need.ts';
 import { checkProject, expectMarked, type Project } from './project.ts';
 
 test.for<[string, Project]>([
@@ -164,6 +167,37 @@ test('brackets deep enough to kill the parser are refused by name', () => {
   const { findings, unchecked } = checkProject({ 'deep.js': '['.repeat(100_000), 'a.js': `import './gone';` });
   expect(unchecked).toEqual([{ file: 'deep.js', subject: 'deep.js', reason: 'it nests more than 1500 deep' }]);
   expect(findings).toHaveLength(1);
+});
+
+test.for<[string, string, string?]>([
+  ['x = ', '[/\\]/, ', ']'],
+  ['x = ', '[`\n\n]`, ', ']'],
+  ['x = ', '(function () {', '})'],
+  ['x = ', '`${', '}`'],
+  ['x = ', 'async (', ')'],
+  ['x = ', 'typeof/**/'],
+  ['x = ', 'a =>\n\n'],
+  ['x = process.env.A ?? ', 'a ??\n\n'],
+  ['x = ', 'a.'],
+  ['', 'if (a)\n\n'],
+  ['', 'for (;;) '],
+  ['', 'namespace a {', '}'],
+  ['function* f() {} type T = ', '& A<', '>'],
+])('no depth of %j and %j overflows the stack of the parser', ([start, open, close = '']) => {
+  const nested = (depth: number) => `import './gone';\n${start}${open.repeat(depth)}a${close.repeat(depth)}`;
+  const perLevel = (stackNeededFor(nested(200)) - stackNeededFor(nested(100))) / 100;
+  // The deepest that a main thread parses itself, and one that would end it.
+  let depth = Math.floor((MAIN_STACK_MB * 2 ** 20) / perLevel);
+  while (!fitsStack(nested(depth), MAIN_STACK_MB)) depth = Math.floor(depth * 0.98);
+  expect(readFactsOrRefuse('a.ts', nested(depth), 'everything')).toMatchObject({
+    references: [{ specifier: './gone' }],
+  });
+  expect(readFactsOrRefuse('a.ts', nested(depth * 4), 'everything')).toEqual({ reason: 'nests more than 1500 deep' });
+});
+
+test('a file that is only large is read whole', () => {
+  const { findings } = checkProject({ 'large.ts': `${"f('a', { b: 'c' });\n".repeat(3000)}require('./gone');` });
+  expect(findings.map(({ line, subject }) => [line, subject])).toEqual([[3001, './gone']]);
 });
 
 test('a place is counted in UTF-16 code units, also after an emoji and inside a component', () => {

@@ -8,12 +8,14 @@ const CONVERSION = /^(Number|String|parse\w*|to[A-Z]\w*|trim|split|replace|inclu
 /** Helpers whose second argument is a default, as in `toNumber(value, 30)`. */
 const WITH_DEFAULT = /^(?!parseInt$|parseFloat$)\w*(Int|Integer|Float|Number|Bool|Boolean|Flag|Default)$/;
 const NEARBY = 20_000;
+/** Only generated code is deeper, and following it would overflow the stack. */
+const DEEPEST = 500;
 const GIVES_UP = /\bthrow\b|\bexit\((?!0?\))|\bsetFailed\(/;
 
 /** What the code around a read shows: that it does without the value, that it stops without it, or neither. */
 export function needOf(read: Node, ancestors: Ancestors, code: string): EnvRead['need'] {
   const { user, child } = userOf(read, ancestors);
-  if (!user) return undefined;
+  if (!user || ancestors.length > DEEPEST) return undefined;
   const above = ancestors.slice(0, ancestors.lastIndexOf(user));
   const outer = (): EnvRead['need'] => needOf(user, above, code);
   switch (user.type) {

@@ -1,12 +1,12 @@
 import { createRequire } from 'node:module';
 import type * as Babel from '@babel/parser';
-import type { OxcError, ParserOptions, Program } from 'oxc-parser';
-// oxc's main entry also loads a visitor and converts every comment, neither of which izri needs.
-import { parseSync } from 'oxc-parser/src-js/bindings';
+import type { OxcError, Program } from 'oxc-parser';
+import type { NativeResult } from 'oxc-parser/src-js/bindings';
 import { jsonParseAst } from 'oxc-parser/src-js/wrap';
 import { once } from '../common/collections.ts';
 import type { ModuleFacts, SyntaxProblem } from './facts.ts';
 import { readModuleRecord } from './module-record.ts';
+import { parseNatively } from './native-parse.ts';
 import type { Script } from './scripts.ts';
 
 interface SyntaxTree {
@@ -25,10 +25,20 @@ export interface ParsedScript extends Script {
 const PLENTY_OF_SOURCE = 1_000_000;
 let parsedSoFar = 0;
 
+let ahead: { readonly script: Script; readonly result: NativeResult } | undefined;
+
+/** The parser's own result, which the next `parseScript` takes over if it is for the same script. */
+export function parseAhead(script: Script): NativeResult {
+  const { program, module, errors } = parseNatively(script);
+  ahead = { script, result: { program, module, errors } };
+  return ahead.result;
+}
+
 /** The code must have passed `refusalToParse`. */
 export function parseScript(script: Script): ParsedScript {
   // Each field of the result is converted as it is read, and can be read only once.
-  const result = parseSync('script', script.code, optionsFor(script));
+  const result = ahead && isSame(ahead.script, script) ? ahead.result : parseNatively(script);
+  ahead = undefined;
   const { errors } = result;
   // A tree that is never read keeps its native memory for long. Copying it out takes time, but frees that at once.
   const json = (parsedSoFar += script.code.length) > PLENTY_OF_SOURCE ? result.program : undefined;
@@ -43,8 +53,7 @@ const latest: ParsedScript[] = [];
 
 /** As `parseScript`, but the checks that read one text in turn share one parse. None may alter the tree. */
 export function parseShared(script: Script): ParsedScript {
-  const { code, language, shares } = script;
-  const kept = latest.find((one) => one.code === code && one.language === language && one.shares === shares);
+  const kept = latest.find((one) => isSame(one, script));
   if (kept) return kept;
   const parsed = parseScript(script);
   latest.unshift(parsed);
@@ -62,8 +71,8 @@ export function syntaxTree(script: Script, program: Program, errors: readonly Ox
   return { program, problem: { message: error.message, start, end } };
 }
 
-export function optionsFor({ language }: Script): ParserOptions {
-  return { lang: language, sourceType: 'unambiguous', preserveParens: false };
+function isSame(a: Script, b: Script): boolean {
+  return a.code === b.code && a.language === b.language && a.shares === b.shares;
 }
 
 /** CommonJS and Astro allow a top-level return, and TypeScript's own rules are its compiler's business. */

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { nameOf } from '../common/paths.ts';
 import type { Tree } from '../tree/tree.ts';
+import { LARGE_STACK_MB } from './native-parse.ts';
 import { claim, type Done, type Job, type ParseWorkerData } from './parse-jobs.ts';
 import { type FactsOrRefusal, readFactsOrRefuse } from './read-facts.ts';
 
@@ -111,8 +112,7 @@ function startThread(claims: Int32Array): Thread | undefined {
       workerData: { port: port2, claims } satisfies ParseWorkerData,
       transferList: [port2],
       execArgv: [],
-      // The limit on nesting counts on a stack as large as the main thread's.
-      resourceLimits: { stackSizeMb: 8, maxYoungGenerationSizeMb: 8 },
+      resourceLimits: { stackSizeMb: LARGE_STACK_MB, maxYoungGenerationSizeMb: 8 },
     });
     worker.on('error', () => undefined).unref();
     return { worker, port };
