@@ -1,12 +1,14 @@
 import { expect, test } from 'vitest';
 import { scratchFolder, writeFiles } from '../../../test/support/scratch.ts';
+import { edited } from '../src/common/edits.ts';
 import { LiveWorkspace } from '../src/editor/live/live-workspace.ts';
-import { quickInfoAt, takeSuggestion } from '../src/entries/editor.ts';
+import { keepToLockfile, quickInfoAt, takeSuggestion } from '../src/entries/editor.ts';
 import { check } from '../src/entries/public.ts';
 
 const SHOP = {
   'package.json': '{ "dependencies": { "next": "15", "i18next": "25" } }',
   'app/orders/[id]/page.tsx': '',
+  'app/api/cart/route.ts': 'export function POST() {}',
   'public/logo.svg': '',
   'supabase/functions/receipt/index.ts': '',
   'tax.js': 'export const rate = 1, Table = 2;',
@@ -14,6 +16,8 @@ const SHOP = {
   'locales/en/shop.json': '{ "cart": { "title": "Cart" } }',
   'schema.prisma': 'model User {\n  email String @id\n}',
   'docs/set up.md': '',
+  'docs/rules.md': '',
+  'docs/cache.yml': '',
   'scripts/seed.js': '',
 };
 const TAX = `import * as tax from './tax.js';`;
@@ -26,6 +30,11 @@ test.for([
   ['a.ts', `supabase.functions.invoke('[reciept|receipt]')`, 'supabase/functions/receipt/index.ts'],
   ['a.ts', `${TAX} tax.[rates|rate]`, 'tax.js'],
   ['a.tsx', `${TAX} <tax.[Tables|Table]>a</tax.[Tables|Table]>`, 'tax.js'],
+  ['a.ts', `${TAX} const { [rates|rate: rates] } = tax`, 'tax.js'],
+  ['a.ts', `prisma.user.groupBy({ by: ['[emial|email]'] })`, 'schema.prisma:2'],
+  ['a.ts', `i18n.t(a ? 'shop:[cart.titel|cart.title]' : 'shop:cart.title')`, 'locales/en/shop.json'],
+  ['CLAUDE.md', 'Read @[docs/rule.md|docs/rules.md].', 'docs/rules.md'],
+  ['compose.yml', 'include: [ [docs/caches.yml|docs/cache.yml] ]', 'docs/cache.yml'],
   ['a.ts', `${CARD} s.[cards|card]`, 'card.module.css:1'],
   ['a.ts', `i18n.t('shop:[cart.titel|cart.title]')`, 'locales/en/shop.json'],
   ['a.ts', 'prisma.[users|user].findMany()', 'schema.prisma:1'],
@@ -53,6 +62,63 @@ test.for([
       .filter(Boolean)
       .join(':'),
   ).toBe(target);
+});
+
+test.for([
+  [`fetch('/api/cart')`, `fetch('/api/cart', { method: 'POST' })`],
+  [`fetch("/api/cart", { body })`, `fetch("/api/cart", { method: "POST", body })`],
+  [`fetch('/api/cart', { method: 'PATCH' as const })`, `fetch('/api/cart', { method: 'POST' as const })`],
+  [`axios.put('/api/cart', cart)`, `axios.post('/api/cart', cart)`],
+  [`axios.get('/api/cart', { params })`, `axios.get('/api/cart', { params })`],
+])('the quick fix for the method of %s gives %s', ([wrong = '', right]) => {
+  const [finding] = new LiveWorkspace(scratchFolder({ ...SHOP, 'a.ts': wrong }), { env: {} }).checkFile(
+    'a.ts',
+  ).findings;
+  expect(finding?.suggestion).toBe('POST');
+  expect(edited(wrong, takeSuggestion(finding!, wrong)?.edits ?? [])).toBe(right);
+});
+
+test.for([
+  ['package-lock.json', '{ "packages": { "node_modules/a": { "version": "1.2.0" } } }', '^1.2.0'],
+  [
+    'pnpm-lock.yaml',
+    'importers:\n  .:\n    dependencies:\n      a:\n        specifier: ~1.2.0\n        version: 1.2.0\n',
+    '~1.2.0',
+  ],
+  ['yarn.lock', 'a@1.x:\n  version "1.2.0"\n', '1.x'],
+  [
+    'yarn.lock',
+    '\n__metadata:\n"a@npm:^2.0.0":\n  version: 2.0.0\n"a@npm:1":\n  version: 1.2.0\n"app@workspace:.":\n  dependencies:\n    a: "npm:1"\n',
+    '1',
+  ],
+])('a quick fix keeps to %s, and a hover then shows the version', async ([lockfile = '', text = '', spec = '']) => {
+  const asking = (range: string) => `{ "dependencies": { "a": "${range}" } }`;
+  const workspace = new LiveWorkspace(scratchFolder({ 'package.json': asking('^2.0.0'), [lockfile]: text }), {
+    env: {},
+    offline: true,
+  });
+  const [finding] = (await workspace.checkDependencies('package.json')).findings;
+  const mended = edited(asking('^2.0.0'), keepToLockfile(finding!, workspace.analysis().project)?.edits ?? []);
+  expect(mended).toBe(asking(spec));
+
+  workspace.setOverlay('package.json', mended);
+  expect((await workspace.checkDependencies('package.json')).findings).toEqual([]);
+  const hover = quickInfoAt('package.json', mended.indexOf('a"'), workspace.analysis(), workspace.registry);
+  expect(hover?.sentences[1]).toEqual([{ file: lockfile }, ' locks it at 1.2.0.']);
+});
+
+test('--all reports each lockfile once, with the dependencies as its places', async () => {
+  const cwd = scratchFolder({
+    'package.json': '{ "dependencies": { "a": "1",\n"b": "1" } }',
+    'package-lock.json': '{ "packages": {} }',
+    'web/package.json': '{ "optionalDependencies": { "a": "file:../a" } }',
+    'web/package-lock.json': '{ "lockfileVersion": 3 }',
+  });
+  const { report } = await check({ cwd, all: true, offline: true, cache: false });
+  expect(report.findings.map(({ message, places }) => [message.split(', so')[0], places?.length])).toEqual([
+    ["package-lock.json is out of sync for 'a', 'b'", 2],
+    ["web/package-lock.json does not have 'a'", undefined],
+  ]);
 });
 
 test('a cached result is renewed by an edit to what the name was held against', async () => {

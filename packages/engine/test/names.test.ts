@@ -37,6 +37,26 @@ describe('members', () => {
       },
       ['close', 'open'],
     ],
+    [
+      'what only an old or a future @types/node has',
+      Object.fromEntries(
+        ['12', '22', '99'].flatMap((major) => [
+          [`v${major}/package.json`, { devDependencies: { '@types/node': `^${major}.0.0` } }],
+          [`v${major}/a.ts`, `import * as crypto from 'crypto'; f(crypto.DEFAULT_ENCODING, crypto.invented);`],
+        ]),
+      ),
+      ['invented', 'DEFAULT_ENCODING', 'invented'],
+    ],
+    [
+      'other ways to hold a module and to take its members',
+      {
+        ...TAX,
+        'a.ts': `import * as all from './tax'; import old = require('./tax'); const lazy = await import('./tax');
+        const { rate, a, optional = 1 } = all; old.b; lazy.c(); vi.spyOn(all, 'd');`,
+        'b.js': `var fs = require('fs'); fs.e(); let os = require('os'); os = other; os.own();`,
+      },
+      ['a', 'b', 'c', 'd', 'e'],
+    ],
     ['types', { ...TAX, 'a.ts': `import * as tax from './tax'; class A implements tax.Rule {}` }, []],
     ['a default beside names', { 'a.js': `import path, { join } from 'node:path'; path.joinAll();` }, ['joinAll']],
     [

@@ -18,6 +18,31 @@ test.for<Row>([
     ['a.ts', './b.js', 'c.js', 'e.json', 'f.ts'],
   ],
   [
+    'tools that take a file after other words',
+    scripts('node --test a.js', 'nodemon --exec tsx b.ts', 'docker compose -f c.yml -f d.yml run app tail -f e.json'),
+    ['a.js', 'b.ts', 'c.yml', 'd.yml'],
+  ],
+  [
+    "an image's Dockerfile and mounts, in their long forms",
+    {
+      ...workflow('{ uses: docker/build-push-action@v6, with: { context: ., file: a.Dockerfile } }'),
+      'compose.yml':
+        'services:\n  a:\n    build: { dockerfile: b.Dockerfile }\n    volumes:\n      - source: ./c.conf\n',
+    },
+    ['a.Dockerfile', 'b.Dockerfile', './c.conf'],
+  ],
+  ['a read through a template', { 'a.js': 'fs.readFileSync(`${__dirname}/b.sql`)' }, ['/b.sql']],
+  [
+    "a guide's other ways to import",
+    {
+      'package.json': { name: 'shop', exports: { '.': './a.js' } },
+      'a.js': 'export const tax = 1',
+      'README.md':
+        "```js\nconst { tax, a } = require('shop');\nimport * as b from 'shop/b';\nimport 'shop/c.css';\n```",
+    },
+    ['a', 'shop/b', 'shop/c.css'],
+  ],
+  [
     'a change of folder',
     { ...scripts('cd web && node a.js', '(cd web; true); node a.js', 'cd $X && node b.js'), 'web/a.js': '' },
     ['a.js > web/a.js'],

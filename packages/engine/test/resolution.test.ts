@@ -118,12 +118,54 @@ test.for<[string, Project]>([
     },
   ],
   [
+    'what a build copies into place, and nothing beside it',
+    {
+      'package.json': {
+        scripts: {
+          prebuild: 'cp envs/prod.js src/env.js && shx cp -r shared/* src/lib && cp envs/flags.js src/',
+          postinstall: 'cp -r node_modules/pdf/build src/pdf && cp -r overlay/. src',
+        },
+      },
+      Makefile: 'all:\n\tln -s ../x.ts $(ROOT)/src/linked.ts',
+      Dockerfile: 'FROM node\nCOPY . .\nCOPY envs/prod.js /app/src/settings.js',
+      'scripts/prepare.mjs': `const to = path.join(import.meta.dirname, '../src/schema.json');
+      fs.copyFileSync('../schema.json', to);
+      fs.writeFileSync('src/version.ts', text);
+      fs.readFileSync('src/input.ts');`,
+      'envs/prod.js': '',
+      'envs/flags.js': '',
+      'shared/dates.ts': '',
+      'overlay/extra.js': `import './lib/own.js'; // ?\nimport './lib/none.js'; // ! import_unresolved`,
+      'src/lib/own.js': '',
+      'src/a.ts': `import './env'; // ?
+      import './flags.js'; // ?
+      import './lib/dates'; // ?
+      import './pdf/worker.js'; // ?
+      import './linked'; // ?
+      import './settings'; // ?
+      import './schema.json'; // ?
+      import './version.js'; // ?
+      import './lib/times'; // ! import_unresolved
+      import './lib/env'; // ! import_unresolved
+      import './prod'; // ! import_unresolved
+      import './input'; // ! import_unresolved`,
+    },
+  ],
+  [
     'import maps',
     {
       'fn/deno.json': { workspace: ['member'], imports: { '@std/assert': 'jsr:@std/assert', 'lib/': './lib/' } },
       'fn/main.ts': `import '@std/assert'; import 'lib/a.ts'; import 'npm:x'; import '@fn/member';\nimport 'lib/b.ts'; // ! import_unresolved`,
       'fn/lib/a.ts': `import 'stranger'; // ! dependency_undeclared`,
-      'fn/member/deno.json': { name: '@fn/member' },
+      'fn/member/deno.json': { name: '@fn/member', exports: { '.': './mod.ts', './text': './src/text.ts' } },
+      'fn/member/mod.ts': '',
+      'fn/member/src/text.ts': 'export const trim = 1;',
+      'fn/plain/package.json': { name: '@fn/plain', exports: { './a': './a.ts' } },
+      'fn/plain/a.ts': `import { trim } from '@fn/member/text';
+      import '@fn/plain/a';
+      import { pad } from '@fn/member/text'; // ! export_missing
+      import '@fn/member/texts'; // ! import_unresolved`,
+      'fn/use.ts': `import '@fn/plain/a';`,
       'web/index.html': '<script type="importmap">{ "imports": { "three": "https://cdn.example/three.js" } }</script>',
       'web/main.js': `import 'three';\nimport 'four'; // ! dependency_undeclared`,
     },

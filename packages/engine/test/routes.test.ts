@@ -34,7 +34,7 @@ test.for<Row>([
       ...NEXT,
       'a.ts': `fetch('/api/orders/1', options); fetch('/api/orders/2', { method }); axios.post('/api/orders/3');`,
     },
-    ['/api/orders/3'],
+    ['/api/orders/3 > GET'],
   ],
   [
     'a page does not answer for an endpoint',
@@ -112,7 +112,7 @@ test.for<Row>([
       'server/api/cart.get.ts': '',
       'pages/index.vue': `<template><NuxtLink to="/gone" /></template>\n<script>$fetch('/api/cart'); $fetch('/api/cart', { method: 'POST' })</script>`,
     },
-    ['/gone', '/api/cart'],
+    ['/gone', '/api/cart > GET'],
   ],
   [
     'Astro',
@@ -206,6 +206,28 @@ test.for<Row>([
       ...links('/a/1', '/b/1', '/c'),
     },
     ['/a/1', '/c', '/b/1?'],
+  ],
+  [
+    'addresses that stand some way from their use',
+    {
+      ...using('next'),
+      'app/about/page.tsx': '',
+      'app/api/cart/route.ts': 'export function POST() {}',
+      'a.tsx': `const CART = '/api/cart'; fetch(CART); const OTHER = '/api/a'; fetch(OTHER); const { push } = useRouter();
+      push(x ? '/about' : '/b'); <Link href={{ pathname: '/c' }} />; <form action="/api/d" />; axios({ url: '/api/e' });
+      new EventSource('/api/f'); fetch(new URL('/api/g', location.origin)); window.open('/h');
+      axios.get('/api/elsewhere', { baseURL }); fetch(new URL('/api/elsewhere', base)); list.push('/elsewhere');`,
+    },
+    ['/api/a', '/b', '/c', '/api/d', '/api/e', '/api/f', '/api/g', '/h'],
+  ],
+  [
+    "calls in a component's markup",
+    {
+      ...using('@sveltejs/kit'),
+      'src/routes/+page.svelte': `<script>import { goto } from '$app/navigation';</script><a onclick={() => goto('/a')} />`,
+      'src/routes/own/+page.svelte': `<script>import { goto } from '$lib/own';</script><a onclick={() => goto('/b')} />`,
+    },
+    ['/a'],
   ],
   ['edge functions that live elsewhere', { 'a.ts': `supabase.functions.invoke('mail')` }, []],
 ])('%s', ([, files, expected]) => expect(namesIn(files)).toEqual(expected));

@@ -3,6 +3,7 @@ import {
   declareDependency,
   declareVariable,
   ignoreLine,
+  keepToLockfile,
   type Repair,
   spanOf,
   takeSuggestion,
@@ -56,6 +57,7 @@ export class CodeActions {
         suggested,
         ...(dependency ? declareDependency(dependency, source.file, project) : []),
         declareVariable(finding, project),
+        keepToLockfile(finding, project),
         ignoreLine(finding, source.text()),
       ];
       return repairs.flatMap((repair): CodeAction | [] => {

@@ -14,8 +14,12 @@ import { isCurrentGuide } from './guides.ts';
 import { importsAtRisk } from './imports-at-risk.ts';
 import { type Answer, glanceAt, lookUpCheck } from './look-up.ts';
 
-const IMPORT =
-  /^[ \t]*import\s+(?:type\s+)?(?:[\w$]+\s*,?\s*)?(?:\{([^{}'"]{0,2000})\}\s*)?from\s*['"]([^'"\n]+)['"]/gm;
+const BINDINGS = String.raw`(?:[\w$]+\s*,?\s*)?(?:\{([^{}'"]{0,2000})\}\s*|\*\s*as\s+[\w$]+\s+)?`;
+const SPECIFIER = String.raw`['"]([^'"\n]+)['"]`;
+const IMPORTS = [
+  String.raw`^[ \t]*(?:import|export)\s+(?:(?:type\s+)?${BINDINGS}from\s*)?${SPECIFIER}`,
+  String.raw`^[ \t]*(?:const|let|var)\s+${BINDINGS}=\s*(?:require|await import)\(${SPECIFIER}\)(?=;|[ \t]*\r?$)`,
+].map((source) => new RegExp(source, 'gm'));
 const SCRIPT_LANGUAGE = /^([cm]?[jt]sx?|javascript|typescript|vue|svelte|astro)\b/;
 /** An example of what used to work, or must not be done. */
 const COUNTEREXAMPLE =
@@ -74,8 +78,9 @@ interface OwnImport {
 }
 
 function ownImportsIn({ text, project }: FileContext): OwnImport[] {
-  if (!text.includes('import ')) return [];
-  return Array.from(text.matchAll(IMPORT)).flatMap(({ 0: code, 1: list = '', 2: specifier = '', index: start }) => {
+  if (!/import |require\(|\} from /.test(text)) return [];
+  const matches = IMPORTS.flatMap((pattern) => [...text.matchAll(pattern)]);
+  return matches.flatMap(({ 0: code, 1: list = '', 2: specifier = '', index: start }) => {
     const [owner, twin] = project.manifests.named(parsePackageSpecifier(specifier)?.name ?? '');
     // An application or an example may share its name with somebody's package.
     const isImportable = owner && (owner.json.exports ?? (owner.json.private !== true && owner.json.main));

@@ -6,6 +6,7 @@ import { isAbsent, type NoFileResolution } from '../modules/resolve/resolution.t
 import { suggestSpecifier } from '../modules/resolve/suggest-path.ts';
 import type { ModuleReference } from '../syntax/facts.ts';
 import type { Check } from './check.ts';
+import { whyCopiedIntoPlace } from './copies/copied-into-place.ts';
 import type { FileContext } from './file-context.ts';
 import { importsAtRisk } from './imports-at-risk.ts';
 import { isExpectedToFail } from './source-file.ts';
@@ -37,6 +38,8 @@ function reportMissingFile(file: FileContext, reference: ModuleReference, resolu
   if (!former && isExpectedToFail(file, start)) {
     return [{ start, subject: specifier, reason: 'a comment expects it not to resolve' }];
   }
+  const copied = former ? undefined : whyCopiedIntoPlace(file, specifier, resolution.tried);
+  if (copied) return [{ start, subject: specifier, reason: copied }];
   const mistake = { specifier, importer: file.path, resolution, movedTo: former?.movedTo };
   const suggestion = suggestSpecifier(file.project.tree, file.resolver, mistake);
   const fate = former && ` This change ${describeFate(former)}.`;

@@ -40,7 +40,7 @@ export const lockfileOutOfSync: Check = {
     const manifest = file.project.manifests.in(folderOf(file.path));
     if (!manifest || manifest.problem) return undefined;
     const old = file.before()?.project.manifests.in(folderOf(file.change?.oldPath ?? ''));
-    const asked = ['dependencies', 'devDependencies'].flatMap((field) =>
+    const asked = ['dependencies', 'devDependencies', 'optionalDependencies'].flatMap((field) =>
       Object.entries(asRecord(manifest.json[field]))
         .filter(([key, spec]) => asRecord(old?.json[field])[key] !== spec)
         .map(([key]) => ({ field, key })),
@@ -107,9 +107,13 @@ function lackIn(
   if (lockfile.specOf) {
     const recorded = lockfile.specOf(key, dependent);
     if (recorded === undefined) return `does not have '${key}'`;
-    return specs.includes(recorded) ? undefined : `has '${key}' as ${recorded}, not ${specs[0] ?? ''}`;
+    const isRecorded = specs.some((spec) => spec === recorded || spec === `npm:${recorded}`);
+    return isRecorded ? undefined : `has '${key}' as ${recorded}, not ${specs[0] ?? ''}`;
   }
   const wanted = registrySpecOf(key, expanded);
+  // Each manager files a path or a repository in its own way, but under its name.
+  if (!wanted && /^(file|link|git[\w+]*|https?):/.test(expanded) && !project.tree.read(path)?.includes(key))
+    return `does not have '${key}'`;
   if (!wanted || project.manifests.named(key).length > 0) return undefined;
   const locked = lockfile.direct(key, dependent);
   if (locked) {

@@ -5,13 +5,15 @@ import { listOf, plural } from '../common/text.ts';
 import { didYouMean, differsOnlyInCase, type Remark } from '../findings/observation.ts';
 import type { Evidence } from '../findings/report.ts';
 import type { Listed } from '../packages/entry-listing.ts';
-import { builtinExports, runningNodeHas, SUPPORTED_NODES } from '../packages/node-builtins.ts';
+import { builtinExports, otherNodeMayHave, runningNodeHas, SUPPORTED_NODES } from '../packages/node-builtins.ts';
 import type { ImportedName, ModuleReference } from '../syntax/facts.ts';
 import type { FileContext } from './file-context.ts';
 import { describeCopy, whyProjectMayHaveIt } from './package-doubts.ts';
 import { checkBuiltinModuleMissing } from './package-subpath-missing.ts';
 import { isWorthReading } from './packages-at-risk.ts';
 import { namedImportsOf } from './source-file.ts';
+
+const NODE_TYPES = '@types/node';
 
 interface Lack {
   readonly owner: string;
@@ -58,7 +60,20 @@ export function checkBuiltin(file: FileContext, reference: ModuleReference): Rem
   const lack = { owner: `Node's '${module}'`, exported: [...exported], tool: 'node-builtins', source: SUPPORTED_NODES };
   return lacking
     .filter(({ name }) => !file.thirdParty?.nodeTypesMention(module, name, folderOf(file.path)))
-    .flatMap((imported) => report(file, reference, imported, lack));
+    .flatMap((imported) => {
+      const major = nodeTypesOf(file).find((one) => otherNodeMayHave(one, module, imported.name));
+      if (major === undefined) return report(file, reference, imported, lack);
+      return { start: imported.start, subject: imported.name, reason: `the project is written for Node ${major}` };
+    });
+}
+
+/** The major version of `@types/node` that the nearest manifest asks for, or else those that other packages bring. */
+function nodeTypesOf({ project, path }: FileContext): number[] {
+  const manifests = project.manifests.above(folderOf(path));
+  const declarer = manifests.find(({ dependencies }) => dependencies.has(NODE_TYPES));
+  const asked = declarer && /^[\^~=v]*(\d+)/.exec(project.workspaces.expandCatalog(NODE_TYPES, declarer))?.[1];
+  if (asked) return [Number(asked)];
+  return project.lockfiles.copiesOf(NODE_TYPES, manifests[0]?.folder ?? '').map(({ version }) => parseInt(version));
 }
 
 function whyListMayBeShort(

@@ -14,6 +14,7 @@ export { ignoreLine } from '../editor/assist/ignore-line.ts';
 export { describePackage } from '../editor/assist/package-info.ts';
 export { type LinkedSentence, type QuickInfo, quickInfoAt } from '../editor/assist/quick-info.ts';
 export { type Repair, spanOf } from '../editor/assist/repair.ts';
+export { keepToLockfile } from '../editor/assist/keep-to-lockfile.ts';
 export { takeSuggestion } from '../editor/assist/take-suggestion.ts';
 export type { Base, LiveWorkspace } from '../editor/live/live-workspace.ts';
 export { WorkspacePool } from '../editor/live/workspace-pool.ts';

@@ -3,6 +3,8 @@ import { memoize } from '../common/collections.ts';
 import table from './node-builtins.json' with { type: 'json' };
 
 const MODULES: Readonly<Record<string, string>> = table.modules;
+/** What the types of Node 10 to 18 had, and no supported version has. */
+const REMOVED: Readonly<Record<string, string>> = table.removed;
 
 /** The releases that `npm run update:builtins` last read. */
 const MAJORS = table.versions.map((version) => parseInt(version));
@@ -15,6 +17,14 @@ export const BUILTIN_NAMES: readonly string[] = Object.keys(MODULES);
 export const builtinExports = memoize((module: string): ReadonlySet<string> | undefined =>
   Object.hasOwn(MODULES, module) ? new Set(MODULES[module]?.split(' ')) : undefined,
 );
+
+/** Whether a project with that major version of `@types/node` may have a name that the table lacks. */
+export function otherNodeMayHave(major: number, module: string, name: string): boolean {
+  if (major > Math.max(...MAJORS)) return true;
+  return (
+    major < Math.min(...MAJORS) && Object.hasOwn(REMOVED, module) && (REMOVED[module] ?? '').split(' ').includes(name)
+  );
+}
 
 /** The Node that runs izri may be newer than the table. */
 export function runningNodeHas(module: string, name?: string): boolean {

@@ -54,7 +54,7 @@ export class Manifests {
   }
 }
 
-function readManifest(tree: Tree, path: string): Manifest {
+export function readManifest(tree: Tree, path: string): Manifest {
   const text = tree.readOrExplain(path);
   const refusal = typeof text === 'string' ? whyTooDeep(text) : text.reason;
   const { value: json, problem } =

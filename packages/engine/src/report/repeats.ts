@@ -1,5 +1,5 @@
-import { groupBy } from '../common/collections.ts';
-import { plural } from '../common/text.ts';
+import { groupBy, unique } from '../common/collections.ts';
+import { listOf, plural } from '../common/text.ts';
 import type { Category } from '../findings/categories.ts';
 import type { Finding } from '../findings/report.ts';
 
@@ -20,6 +20,7 @@ const CAUSES: Partial<Record<Category, (finding: Finding) => string>> = {
   path_missing: byLookUp,
   route_missing: byLookUp,
   database_name_missing: byLookUp,
+  lockfile_out_of_sync: lockfileOf,
 };
 
 /** Makes one finding of those that have one cause, with each as a place. */
@@ -27,9 +28,30 @@ export function withRepeatsMerged(findings: readonly Finding[]): Finding[] {
   return Array.from(groupBy(findings, causeOf).values(), (group) => {
     const [first] = group;
     if (group.length === 1) return first;
+    if (first.category === 'lockfile_out_of_sync') return withAllDependencies(group);
     const places = group.map(({ file = '', line, subject }) => ({ file, line, message: `'${subject}' is used here.` }));
     return { ...first, message: `${first.message} It is used in ${plural(group.length, 'place')}.`, places };
   });
+}
+
+/** One install mends a lockfile, whichever dependencies it lacks. */
+function withAllDependencies(group: readonly [Finding, ...Finding[]]): Finding {
+  const [first] = group;
+  const names = unique(group.map(({ subject }) => `'${subject}'`));
+  const places = group.map(({ file = '', line, message }) => ({
+    file,
+    line,
+    message: message.replace(/, so a .*/, '.'),
+  }));
+  const message = first.message.replace(
+    /^.*(?=, so a )/,
+    () => `${lockfileOf(first)} is out of sync for ${listOf(names, 8)}`,
+  );
+  return { ...first, message, places };
+}
+
+function lockfileOf({ message }: Finding): string {
+  return /^.*?(lock\.json|shrinkwrap\.json|lock\.yaml|\.lock)(?= )/.exec(message)?.[0] ?? message;
 }
 
 /** A finding that `--fix` can mend stays by itself, since a place holds no repair. */

@@ -62,6 +62,7 @@ function declarationsIn(scope: Node): Map<string, Node> {
         statement.specifiers.map(({ local }) => local.name),
         statement,
       );
+    else if (statement.type === 'TSImportEqualsDeclaration') bind([statement.id.name], statement);
     else if (/^(Function|Class)Declaration$/.test(statement.type)) bind(boundNames(statement), statement);
   }
   return declarations;

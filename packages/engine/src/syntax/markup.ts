@@ -12,7 +12,7 @@ const NOT_MARKUP =
   /^\s*---[^]*?\n---|<!--[^]*?(?:-->|$)|\{\s*\/\*[^]*?(?:\*\/|$)|(?<=<(script|style|pre|code)\b[^<>]{0,300}(?<!\/)>)[^]*?(?:<\/\1|$)/g;
 /** A value in quotes, or an expression that is one string: Vue's in quotes, and Svelte's and Astro's in braces. */
 const ATTRIBUTE =
-  /(?<=\s)(?:(?:href|to|src|poster)=(?:(["'])(.*?)\1|\{(['"`])([^'"`\n]*)\3\})|:(?:href|to|src|poster)="(['`])([^'"`\n]*)\5")/dg;
+  /(?<=\s)(?:(?:href|to|src|poster|action)=(?:(["'])(.*?)\1|\{(['"`])([^'"`\n]*)\3\})|:(?:href|to|src|poster)="(['`])([^'"`\n]*)\5")/dg;
 const LONGEST_TAG = 2000;
 
 export function hasMarkup(path: string): boolean {

@@ -1,6 +1,6 @@
 // Which keys of a Prisma query are the names of fields, and of which model.
 import type { Node } from 'oxc-parser';
-import { keyOf, unwrap } from '../../syntax/ast.ts';
+import { keyOf, stringOf, unwrap } from '../../syntax/ast.ts';
 import { type ImportedName, insideQuotes } from '../../syntax/facts.ts';
 import { clientNameOf, type Model, type Schema } from './prisma-schema.ts';
 
@@ -16,6 +16,9 @@ interface Rules {
   /** Set where any other key is a field. It is the shape of the value, if that field is a relation. */
   readonly relation?: Shape;
 }
+
+/** The arguments whose values, and not their keys, are fields. */
+export const NAMES_FIELDS = /^(by|distinct)$/;
 
 const LOGIC = { AND: 'filter', OR: 'filter', NOT: 'filter' } as const;
 const SHAPES: Readonly<Record<Shape, Rules>> = {
@@ -41,7 +44,7 @@ const SHAPES: Readonly<Record<Shape, Rules>> = {
     keys: { ...LOGIC, is: 'filter', isNot: 'filter', some: 'filter', every: 'filter', none: 'filter' },
     relation: 'relationFilter',
   },
-  selection: { keys: {}, relation: 'arguments' },
+  selection: { keys: { _count: 'arguments' }, relation: 'arguments' },
   order: { keys: {}, relation: 'order' },
   data: { keys: {}, relation: 'nestedWrite' },
   nestedWrite: {
@@ -81,10 +84,19 @@ export function fieldsUsedIn(
     if (property.type !== 'Property') return within(property);
     const name = keyOf(property);
     if (name === undefined) return [];
+    if (shape === 'arguments' && NAMES_FIELDS.test(name)) return fieldsListedIn(property.value, model);
     const { isField, shape: inner } = meaningOfKey(shape, name);
     if (!isField) return inner ? fieldsUsedIn(property.value, model, schema, inner) : [];
     const related = schema.models.get(clientNameOf(model.fields.get(name)?.type ?? ''));
     const { start, end } = property.key.type === 'Identifier' ? property.key : insideQuotes(property.key);
     return [{ name, model, start, end }, ...(related ? fieldsUsedIn(property.value, related, schema, inner) : [])];
+  });
+}
+
+function fieldsListedIn(wrapped: Node, model: Model): FieldUse[] {
+  const list = unwrap(wrapped);
+  return (list.type === 'ArrayExpression' ? list.elements : [list]).flatMap((item) => {
+    const name = stringOf(item);
+    return item && name !== undefined ? { name, model, ...insideQuotes(unwrap(item)) } : [];
   });
 }

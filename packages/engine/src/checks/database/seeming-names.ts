@@ -1,7 +1,7 @@
 // A search of the text for the names in queries and in the schema. It spares a healthy file its parse, and most runs the schema's.
 import { derived } from '../../analysis/derived.ts';
 import { clientNameOf, schemaFilesIn } from './prisma-schema.ts';
-import { meaningOfKey, type Shape } from './query-fields.ts';
+import { meaningOfKey, NAMES_FIELDS, type Shape } from './query-fields.ts';
 
 /** The type of each field, by the client's name for its model. */
 export type SeemingModels = ReadonlyMap<string, ReadonlyMap<string, string>>;
@@ -48,6 +48,7 @@ export function seemsToNameFields(text: string, start: number, model: string, mo
     if (token.startsWith('/')) continue;
     const key = isAtKey ? (bare ?? quoted) : undefined;
     if (key !== undefined && place) {
+      if (NAMES_FIELDS.test(key)) return false;
       const { isField, shape } = meaningOfKey(place.shape, key);
       const related = isField ? models.get(place.model)?.get(key) : place.model;
       if (related === undefined) return false;

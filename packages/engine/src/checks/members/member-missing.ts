@@ -13,7 +13,7 @@ import { type Answer, glanceAt, lookUpCheck } from '../look-up.ts';
 import { lookInside } from '../package-contents.ts';
 import { lineAbove } from '../source-file.ts';
 import { judgeClass, seemingClassesIn } from './classes.ts';
-import { membersOf, type ModuleObject, moduleObjectsIn, seemingMembersOf } from './module-objects.ts';
+import { mayTakeApart, membersOf, type ModuleObject, moduleObjectsIn, seemingMembersOf } from './module-objects.ts';
 import { isCssModule } from './stylesheet.ts';
 
 export const memberMissing: Check = lookUpCheck({
@@ -37,6 +37,7 @@ function stylesheetOf({ resolution }: ResolvedReference): string | undefined {
 }
 
 function seemsSound(file: FileContext, object: ModuleObject): boolean {
+  if (mayTakeApart(file, object)) return false;
   const seeming = seemingMembersOf(file, object);
   const stylesheet = stylesheetOf(object);
   const { resolution, reference } = object;
@@ -104,7 +105,7 @@ function isAllowedFor(
   start: number,
 ): boolean {
   const [member, module, owner] = [name, reference.specifier, variable].map(escapeRegExp);
-  const pattern = `['"]${member}['"]\\s+in\\s|\\(${owner}\\s*,\\s*(['"]${member}['"]|\\{)|[mM]ock\\w*\\((import\\()?['"]${module}['"]`;
+  const pattern = `['"]${member}['"]\\s+in\\s|(?<!spyOn)\\(${owner}\\s*,\\s*(['"]${member}['"]|\\{)|[mM]ock\\w*\\((import\\()?['"]${module}['"]`;
   return lineAbove(text, start).includes('@ts-') || new RegExp(pattern).test(text);
 }
 

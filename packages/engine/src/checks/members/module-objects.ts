@@ -1,7 +1,7 @@
 // The variables that hold a whole module, and the members that a file reads from them.
 import type { Node } from 'oxc-parser';
 import { escapeRegExp } from '../../common/text.ts';
-import { type Ancestors, keyOf, visitAround } from '../../syntax/ast.ts';
+import { type Ancestors, calleeName, keyOf, stringOf, visitAround } from '../../syntax/ast.ts';
 import { declarationOf } from '../../syntax/bindings.ts';
 import { type ImportedName, insideQuotes } from '../../syntax/facts.ts';
 import { allowsAbsence } from '../../syntax/guards.ts';
@@ -18,7 +18,7 @@ export interface Member extends ImportedName {
   readonly isOptional: boolean;
 }
 
-const REQUIRED_INTO = /\bconst\s+([\w$]+)\s*=\s*require\(\s*['"]$/;
+const REQUIRED_INTO = /\b(const|let|var)\s+([\w$]+)\s*=\s*(?:require|await\s+import)\(\s*['"]$/;
 const REQUIRE_ENDS = /^['"]\s*\)\s*(;|\n\s*[^\s.([?]|$)/;
 
 export function moduleObjectsIn(file: FileContext): ModuleObject[] {
@@ -31,16 +31,29 @@ export function moduleObjectsIn(file: FileContext): ModuleObject[] {
     if (valueBindings.length === 0) {
       const isWhole =
         names.length === 0 &&
-        text.startsWith('require', statementStart) &&
+        /^(require|import\()/.test(text.slice(statementStart, statementStart + 7)) &&
         REQUIRE_ENDS.test(text.slice(end, end + 40));
-      return isWhole ? as('required', REQUIRED_INTO.exec(text.slice(Math.max(start - 100, 0), start))?.[1]) : [];
+      const [, keyword, variable] = (isWhole && REQUIRED_INTO.exec(text.slice(Math.max(start - 100, 0), start))) || [];
+      if (variable === undefined || (keyword !== 'const' && isReassigned(text, variable))) return [];
+      return as('required', variable);
     }
+    if (names.length === 0 && /require\(\s*['"]$/.test(text.slice(statementStart, start)))
+      return as('required', valueBindings[0]);
     if (valueBindings.length > names.length)
       return as('namespace', /\*\s*as\s+([\w$]+)/.exec(text.slice(statementStart, start))?.[1]);
     // Of any other module, the default export is one value among many.
     const isItself = isCssModule(specifier) || (resolution.kind === 'supplied' && resolution.by === 'Node.js');
     return isItself && names[0]?.name === 'default' ? as('default', valueBindings[0]) : [];
   });
+}
+
+function isReassigned(text: string, variable: string): boolean {
+  return (text.match(new RegExp(String.raw`(?<![\w$.])${escapeRegExp(variable)}\s*=(?![=>])`, 'g'))?.length ?? 0) > 1;
+}
+
+/** Whether the text may take members from the variable without a dot, which only a parse can read. */
+export function mayTakeApart({ text }: FileContext, { variable }: ModuleObject): boolean {
+  return new RegExp(String.raw`${escapeRegExp(variable)}(?<=(?:\}\s*=\s*|spyOn\()[\w$]+)(?![\w$.(])`).test(text);
 }
 
 /** What a search of the text takes for the members. It finds every one, and some in comments, types and strings too. */
@@ -61,6 +74,12 @@ export function membersOf(file: FileContext, object: ModuleObject): Member[] {
   const members: Member[] = [];
   for (const { program, code } of file.syntax()) {
     visitAround(program, code, new RegExp(escapeRegExp(object.variable), 'g'), (node, ancestors) => {
+      if (node.type === 'VariableDeclarator' && node.init && isVariableOf(object, node.init, ancestors))
+        members.push(...destructuredIn(node.id));
+      const [owner, spied] = node.type === 'CallExpression' && calleeName(node) === 'spyOn' ? node.arguments : [];
+      const spiedName = stringOf(spied);
+      if (owner && spied && spiedName !== undefined && isVariableOf(object, owner, ancestors))
+        members.push({ name: spiedName, ...insideQuotes(spied), isOptional: false });
       if (node.type !== 'MemberExpression' && node.type !== 'JSXMemberExpression') return;
       const name = node.type === 'MemberExpression' ? keyOf(node) : node.property.name;
       if (name === undefined || !isVariableOf(object, node.object, ancestors)) return;
@@ -71,6 +90,14 @@ export function membersOf(file: FileContext, object: ModuleObject): Member[] {
     });
   }
   return members;
+}
+
+function destructuredIn(pattern: Node): Member[] {
+  return (pattern.type === 'ObjectPattern' ? pattern.properties : []).flatMap((one) => {
+    if (one.type !== 'Property' || one.computed || one.key.type !== 'Identifier') return [];
+    const { name, start, end } = one.key;
+    return { name, start, end, isOptional: one.value.type === 'AssignmentPattern' };
+  });
 }
 
 function isVariableOf({ variable, reference }: ModuleObject, node: Node, ancestors: Ancestors): boolean {

@@ -31,6 +31,6 @@ export const LIBRARIES: readonly Library[] = [
     packages: ['vue-i18n', '@nuxtjs/i18n'],
     hooks: ['useI18n'],
     argument: 'settings',
-    globals: ['$t', 'this.$t', 'i18n.global.t'],
+    globals: ['$t', '$tc', 'this.$t', 'i18n.global.t'],
   },
 ];

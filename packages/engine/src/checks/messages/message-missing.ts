@@ -22,6 +22,8 @@ const SUPPLIES_MESSAGES =
 const FETCHES_MESSAGES =
   /locize|tolgee|crowdin\/ota|phrase|loadPath:\s*['"`](https?:|\$\{|\/api)|\bfetch\(|\.from\(['"]|\bprisma\./i;
 
+const CHOOSES_KEY = /\bt\([^()'"`,]{1,100}\?\s*['"`]/;
+
 export const messageMissing: Check = lookUpCheck({
   name: 'message',
   reports: ['message_missing'],
@@ -51,8 +53,9 @@ const libraryIn = derived(({ project }, folder) =>
 function glance(file: FileContext): Glance {
   const { text } = file;
   const library = libraryOf(file);
-  if (!library || !/Translation|[iI]18n|\bt\(\s*['"`]/.test(text)) return 'nothing';
+  if (!library || !/Translation|[iI]18n|\btc?\(/.test(text)) return 'nothing';
   if (/i18nKey=|keypath=/.test(text) && text.search(KEY_ATTRIBUTE) >= 0) return 'doubtful';
+  if (CHOOSES_KEY.test(text)) return 'doubtful';
   const scopes = new Map<string, (string | undefined)[]>();
   for (const [, target = '', written = ''] of text.matchAll(HOOK_CALL)) {
     const variable =
@@ -64,7 +67,7 @@ function glance(file: FileContext): Glance {
     scopes.set(variable, [...(scopes.get(variable) ?? []), plain === undefined ? undefined : only + named]);
   }
   const calls = Array.from(text.matchAll(CALL_WITH_STRING)).filter(
-    ([, name = '', , key = '']) => (scopes.has(name) || /^\$?t$/.test(name)) && !key.includes('${'),
+    ([, name = '', , key = '']) => (scopes.has(name) || /^(\$tc|\$?t)$/.test(name)) && !key.includes('${'),
   );
   return glanceAt(calls, ({ 0: whole, 1: name = '', 3: written = '', index }) =>
     (scopes.get(name) ?? ['']).every((scope) => {

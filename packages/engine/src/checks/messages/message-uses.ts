@@ -42,15 +42,14 @@ export function messageUsesIn(file: FileContext, library: Library): MessageUse[]
   const uses: MessageUse[] = [];
   const scripts = file.syntax();
   for (const { program, code } of scripts) {
-    visitAround(program, code, /\(\s*['"`]|i18nKey/g, (node, ancestors) => {
+    visitAround(program, code, /[(?]\s*['"`]|i18nKey/g, (node, ancestors) => {
       if (node.type === 'JSXOpeningElement') uses.push(...useInElement(node, ancestors, library));
-      const [first] = node.type === 'CallExpression' ? node.arguments : [];
-      const key = stringOf(first);
-      if (node.type !== 'CallExpression' || !first || key === undefined) return;
+      const keys = node.type === 'CallExpression' ? keysIn(node.arguments[0]) : [];
+      if (node.type !== 'CallExpression' || keys.length === 0) return;
       const scope = scopeOf(node.callee, ancestors, library);
-      const use = scope && { key, ...scope, ...insideQuotes(unwrap(first)) };
       // The libraries give the key for a missing message. Another `t` may give nothing, so that a fall-back works.
-      if (use && !(use.isLoose && isFollowedByFallback(node, ancestors)))
+      if (!scope || (scope.isLoose && isFollowedByFallback(node, ancestors))) return;
+      for (const use of keys.map((key) => ({ ...key, ...scope })))
         uses.push(...(library.argument === 'namespace' ? withOptions(use, node) : hasDefault(node) ? [] : [use]));
     });
   }
@@ -60,12 +59,20 @@ export function messageUsesIn(file: FileContext, library: Library): MessageUse[]
   for (const { 0: whole, 1: name = '', 3: key = '', index } of markup.matchAll(CALL_WITH_STRING)) {
     const end = index + whole.length;
     const isWhole = /^\s*(\)|,\s*[^\s'"`])/.test(markup.slice(end, end + 40)) && !key.includes('${');
-    if (isWhole && markup[index - name.length - 1] !== '.' && (name === '$t' || (name === 't' && hasT)))
+    if (isWhole && markup[index - name.length - 1] !== '.' && (/^\$tc?$/.test(name) || (name === 't' && hasT)))
       uses.push({ key, ...EVERYWHERE, ...spanAt(end - 1 - key.length, key) });
   }
   for (const { 1: key = '', index } of markup.matchAll(KEY_ATTRIBUTE))
     uses.push({ key, ...EVERYWHERE, ...spanAt(index, key) });
   return uses;
+}
+
+/** The one key that is written out, or the two that a condition chooses between. */
+function keysIn(argument: Node | undefined): (Span & { key: string })[] {
+  const node = argument && unwrap(argument);
+  if (node?.type === 'ConditionalExpression') return [node.consequent, node.alternate].flatMap(keysIn);
+  const key = stringOf(node);
+  return node && key !== undefined ? [{ key, ...insideQuotes(node) }] : [];
 }
 
 /** `<Trans i18nKey="…" />`. Children are its default. */
@@ -96,9 +103,15 @@ function hasDefault({ arguments: [, second] }: CallExpression): boolean {
 }
 
 function scopeOf(callee: Node, ancestors: Ancestors, library: Library): Scope | undefined {
-  const name =
-    dottedName(callee) ?? (unwrap(callee).type === 'MemberExpression' && keyOf(unwrap(callee)) === '$t' ? '$t' : '');
+  const member = unwrap(callee).type === 'MemberExpression' ? (keyOf(unwrap(callee)) ?? '') : '';
+  const name = dottedName(callee) ?? (member.startsWith('$') ? member : '');
   if (library.globals.includes(name)) return EVERYWHERE;
+  if (
+    member === 't' &&
+    callee.type === 'MemberExpression' &&
+    (keyOf(callee.object) ?? nameIn(callee.object)) === 'props'
+  )
+    return { prefix: '', isLoose: true };
   const variable = name.replace(/\.(rich|markup|raw)$/, '');
   const scope = variable.includes('.') ? undefined : scopeOfVariable(variable, ancestors, library);
   return scope ?? (variable === 't' ? { prefix: '', isLoose: true } : undefined);

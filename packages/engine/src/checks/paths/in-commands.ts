@@ -15,7 +15,7 @@ const INTERPRETER =
 const LAUNCHER = /^(npx|bunx|pnpm|yarn|dotenv|dotenvx|env-cmd)$/;
 const SUBCOMMAND = /^(run|watch|exec|dlx)$/;
 const SWITCH =
-  /^--[\w-]+=|^--(no-.+|experimental-(?!loader).+|enable-.+|allow-.+|trace-.+|inspect(-brk)?|watch|hot|expose-gc|esm|transpile-only|files|respawn|bun|yes)$|^-[ATxuy]$/;
+  /^--[\w-]+=|^--(no-.+|experimental-(?!loader).+|enable-.+|allow-.+|trace-.+|inspect(-brk)?|watch|hot|test|expose-gc|esm|transpile-only|files|respawn|bun|yes)$|^-[ATxuy]$/;
 const PRELOAD = /^(-r|--require|--import|--loader|--env-file|--tsconfig|--project|-P)$/;
 /** The flags with which a tool takes its config. For other tools, a flag of the same name may name what they write. */
 const CONFIG_FLAGS: readonly [tool: RegExp, flag: RegExp][] = [
@@ -24,6 +24,7 @@ const CONFIG_FLAGS: readonly [tool: RegExp, flag: RegExp][] = [
     /^(vite|vitest|jest|webpack|rollup|playwright|eslint|prettier|mocha|tsup|drizzle-kit|stylelint)$/,
     /^(-c|--config)$/,
   ],
+  [/^cypress$/, /^(-C|--config-file)$/],
 ];
 
 export function pathsInCommands(file: FileContext, snippets: readonly Snippet[]): NamedPath[] {
@@ -78,6 +79,10 @@ function filesRunBy(words: readonly ShellWord[]): ShellWord[] {
   if (!program) return [];
   const isRunnable = (word: ShellWord | undefined): word is ShellWord =>
     word?.isLiteral === true && RUNNABLE.test(word.text);
+  // What follows the subcommand of Compose is for the container.
+  if (/^docker(-compose)?$/.test(program.text))
+    return composeFilesIn(program.text === 'docker' ? args : words).filter(isRunnable);
+  if (program.text === 'nodemon' && /^(--exec|-x)$/.test(args[0]?.text ?? '')) return filesRunBy(args.slice(1));
   if (program.text.includes('/')) return [program].filter(isRunnable);
   // These make the tool look from another folder.
   if (args.some(({ text }) => /^(--(cwd|root|dir|filter|prefix)|-C)\b/.test(text))) return [];
@@ -93,6 +98,11 @@ function filesRunBy(words: readonly ShellWord[]): ShellWord[] {
     else if (!SUBCOMMAND.test(word.text) && !SWITCH.test(word.text)) return [...files, word].filter(isRunnable);
   }
   return files.filter(isRunnable);
+}
+
+function composeFilesIn([compose, flag, file, ...rest]: readonly ShellWord[]): ShellWord[] {
+  const isFile = compose?.text.endsWith('compose') && /^(-f|--file)$/.test(flag?.text ?? '');
+  return isFile && compose && file ? [file, ...composeFilesIn([compose, ...rest])] : [];
 }
 
 function valueOf(flag: RegExp, word: ShellWord, next: ShellWord | undefined): ShellWord | undefined {

@@ -50,13 +50,17 @@ const MOUNTED_FILE = /^\.\.?\/.*\.(sh|sql|conf|js)$/;
 /** The contexts, Dockerfiles and mounted scripts of a Compose file. */
 export const composePaths: PathReader = {
   files: (path) => /^(docker-)?compose([.-][\w.-]+)?\.ya?ml$/.test(nameOf(path)),
-  glance: ({ text }) => (/\b(build|extends):|\.\/\S+\.(sh|sql|conf|js):/.test(text) ? 'doubtful' : 'nothing'),
+  glance: ({ text }) => (/\b(build|extends|include):|\.\/\S+\.(sh|sql|conf|js)\b/.test(text) ? 'doubtful' : 'nothing'),
   read: (file) => {
     const contents = parseYaml(file.text)?.contents;
     const services = isMap(contents) ? contents.get('services') : undefined;
-    return (isMap(services) ? services.items : []).flatMap(({ value }) =>
-      isMap(value) ? pathsOfService(file, value) : [],
-    );
+    const included = isMap(contents) ? contents.get('include') : undefined;
+    return [
+      ...(isSeq(included) ? included.items : []).flatMap((one) => pathAt(file, one, [folderOf(file.path)])),
+      ...(isMap(services) ? services.items : []).flatMap(({ value }) =>
+        isMap(value) ? pathsOfService(file, value) : [],
+      ),
+    ];
   },
 };
 
@@ -66,7 +70,7 @@ function pathsOfService(file: FileContext, service: YAMLMap): NamedPath[] {
   const build: unknown = service.get('build', true);
   const written: unknown = isMap(build) ? build.get('context', true) : build;
   const contexts = pathAt(file, written, from);
-  const inside = from.flatMap((folder) => contexts.map(({ path }) => joinPath(folder, path)));
+  const inside = written ? from.flatMap((folder) => contexts.map(({ path }) => joinPath(folder, path))) : from;
   const isContextSound = inside.some((folder) => file.project.tree.isFolder(folder));
   const volumes = service.get('volumes');
   return [
@@ -74,7 +78,7 @@ function pathsOfService(file: FileContext, service: YAMLMap): NamedPath[] {
     ...(isMap(build) && isContextSound ? pathAt(file, build.get('dockerfile', true), inside) : []),
     ...pathAt(file, service.getIn(['extends', 'file'], true), from),
     ...(isSeq(volumes) ? volumes.items : [])
-      .flatMap((one) => pathAt(file, one, from))
+      .flatMap((one) => pathAt(file, isMap(one) ? one.get('source', true) : one, from))
       .filter(({ path }) => MOUNTED_FILE.test(path)),
   ];
 }

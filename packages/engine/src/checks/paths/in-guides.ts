@@ -18,6 +18,8 @@ const LINK_TARGETS = [/\]\(\s*<?/, /\]:(?<=^ {0,3}\[[^\]^\n]+\]:)[ \t]+<?/, /=["
 const FILE_ENDING =
   /\.(mdx?|png|jpe?g|gif|svg|webp|mp4|pdf|[cm]?[jt]sx?|vue|svelte|json|ya?ml|toml|sh|sql|py|go|rs|prisma|css|example)$|(^|\/)(LICEN[CS]E(\.txt)?|Dockerfile)$/;
 const CODE_SPAN = /(?<!`)`((?:\.\/)?[\w.@-]+(?:\/[\w.@()[\]+-]+)+\/?)(?::\d[\d-]*)?`/g;
+/** How CLAUDE.md and GEMINI.md take in another file. */
+const INCLUSION = /(?<=^|\s)@((?:\.\.?\/)*[\w.-]+(?:\/[\w.-]+)*\.md)(?![\w/-])/gm;
 const PLACEHOLDER =
   /path\/to\b|\.\.\.|(^|[/_.-])(your|my|some|foo|bar|xx+|yyyy|example|name|feature|new)([/_.-]|(?=[A-Z]))|[a-z]Name\b|\b(Your|My|Foo|Example|X{2,}|N{3,}|Y{4})|[A-Z]_(NAME|TYPE|ID)|[A-Z]_[A-Z]+(\/|\.(?!md))/;
 /** Words that lead up to a file that is yet to be made, or that is only an instance of its kind. */
@@ -60,7 +62,8 @@ export const guidePaths: PathReader = {
 
 function linksIn({ path: guide, text, project }: FileContext): NamedPath[] {
   const folder = folderOf(guide);
-  const matches = LINK_TARGETS.flatMap((pattern) => [...text.matchAll(pattern)]);
+  const patterns = /(^|\/)(CLAUDE|GEMINI)\.md$/.test(guide) ? [...LINK_TARGETS, INCLUSION] : LINK_TARGETS;
+  const matches = patterns.flatMap((pattern) => [...text.matchAll(pattern)]);
   return matches.flatMap(({ 0: whole, 1: written = '', index }): NamedPath | [] => {
     const path = unescape(written);
     // On a code host, `../../issues` leads to the repository's other pages.

@@ -6,6 +6,7 @@ import { declarationOf } from '../../syntax/bindings.ts';
 import { insideQuotes } from '../../syntax/facts.ts';
 import { isCaught } from '../../syntax/guards.ts';
 import type { FileContext } from '../file-context.ts';
+import { spanAt } from '../look-up.ts';
 import type { NamedPath, PathReader } from './path-reader.ts';
 
 const READS = /^(readFile(Sync)?|createReadStream|readdir(Sync)?|readJson(Sync)?|sendFile|Worker)$/;
@@ -58,7 +59,7 @@ function pathRead(
   const literal = lastLiteralOf(argument, ancestors);
   if (typeof value !== 'string' || !value.startsWith(`${ROOT}/`) || value.includes('<cwd>') || !literal) return [];
   const target = value.slice(ROOT.length + 1).replace(/\/$/, '');
-  const written = stringOf(literal) ?? '';
+  const written = (literal.type === 'TemplateLiteral' ? literal.quasis.at(-1)?.value.raw : stringOf(literal)) ?? '';
   if (!written.includes(nameOf(target)) || /miss|exist|invalid|no-?such|not-?found/i.test(written)) return [];
   // Code that names a path twice, or keeps it in a variable for several uses, may write it or test for it first.
   const words = [nameOf(target), ...(argument.type === 'Identifier' ? [argument.name] : [])];
@@ -70,13 +71,15 @@ function pathRead(
   if (project.tree.isFile(target.replace(/js$/, 'ts')) && target.endsWith('js')) return [];
   const path = relativePath(folderOf(module), target);
   const orAnywhere = isCompiled && path.startsWith('..');
-  return [{ path, from: [folderOf(module)], orAnywhere, ...insideQuotes(literal), statementStart: call.start }];
+  const span =
+    stringOf(literal) === undefined ? spanAt(literal.end - 1 - written.length, written) : insideQuotes(literal);
+  return [{ path, from: [folderOf(module)], orAnywhere, ...span, statementStart: call.start }];
 }
 
 /** The string that ends a path, as in `join(__dirname, 'a', 'b.txt')` or `new URL('./b.txt', import.meta.url)`. */
 function lastLiteralOf(wrapped: Node, ancestors: Ancestors, depth = 0): Node | undefined {
   const node = unwrap(wrapped);
-  if (stringOf(node) !== undefined) return node;
+  if (stringOf(node) !== undefined || node.type === 'TemplateLiteral') return node;
   let inner: Node | null | undefined;
   if (node.type === 'NewExpression') inner = node.arguments[0];
   else if (node.type === 'CallExpression') inner = node.arguments.at(-1);

@@ -11,7 +11,7 @@ import type { NamedPath, PathReader } from './path-reader.ts';
 
 const INPUTS = ['node-version-file', 'cache-dependency-path'];
 const NAMED_BY_KEY =
-  /(?<=\buses:\s*['"]?)\.\/[^\s'"]+|(?<=\b(?:node-version-file|cache-dependency-path):\s*['"]?)[^\s'"]+/g;
+  /(?<=\buses:\s*['"]?)\.\/[^\s'"]+|(?<=\b(?:node-version-file|cache-dependency-path|file):\s*['"]?)[^\s'"]+/g;
 
 /** A workflow's local actions, and the files that its steps run. A template's workflow runs in another repository. */
 export const workflowPaths: PathReader = {
@@ -37,6 +37,12 @@ export const workflowPaths: PathReader = {
         .flatMap((one) => pathAt(file, one.get('uses', true)))
         .filter(({ path }) => path.startsWith('./')),
       ...steps.flatMap((step) => INPUTS.flatMap((input) => pathAt(file, step.getIn(['with', input], true)))),
+      ...steps
+        .filter(
+          (step) =>
+            asString(step.get('uses'))?.startsWith('docker/build-push-action') && step.hasIn(['with', 'context']),
+        )
+        .flatMap((step) => pathAt(file, step.getIn(['with', 'file'], true))),
       ...steps.flatMap((step) => pathAt(file, step.get('working-directory', true))),
       ...jobs
         .filter((job) => stepsInOwnCheckout(job).some((step) => step.has('run')))

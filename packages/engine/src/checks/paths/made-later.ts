@@ -53,7 +53,7 @@ export function whyMadeLater(file: FileContext, named: NamedPath): string | unde
   return writer ? `${writer} may write it` : whyMissingIsUnknown(project, likeliest, file.path);
 }
 
-const automationFiles = perTree((tree) => tree.filesWithPath(AUTOMATION));
+export const automationFiles = perTree((tree) => tree.filesWithPath(AUTOMATION));
 
 /** A package's own scripts seldom write into another package. */
 function mayActOn(script: string, path: string): boolean {

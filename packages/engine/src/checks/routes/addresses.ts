@@ -1,18 +1,15 @@
 // The places where code names an address of its own application.
-import type { CallExpression, Node } from 'oxc-parser';
+import type { Node } from 'oxc-parser';
 import { isRelative } from '../../common/paths.ts';
-import type { Span } from '../../common/text.ts';
+import { escapeRegExp } from '../../common/text.ts';
 import { type Ancestors, dottedName, keyOf, stringOf, unwrap, visitAround } from '../../syntax/ast.ts';
 import { declarationOf } from '../../syntax/bindings.ts';
-import { addressAttributesIn, hasMarkup } from '../../syntax/markup.ts';
+import { addressAttributesIn, hasMarkup, markupOf } from '../../syntax/markup.ts';
 import type { FileContext } from '../file-context.ts';
-import { spanAt } from '../look-up.ts';
-import { fixedStartOf, HOLE, LONG_HOLE } from './route.ts';
+import { LONG_HOLE } from './route.ts';
+import { optionOf, pathsOf, withoutQuery, type WrittenPath } from './written-paths.ts';
 
-/** The span is the part of the path that is written out at its start. */
-export interface Address extends Span {
-  /** Without its query and fragment. */
-  readonly path: string;
+export interface Address extends WrittenPath {
   /**
    * A `link` is followed by the router, a `document` or a `file` is loaded by the browser, and a `request` is made by
    * code. A `property` is handed to a component, which may do anything with it.
@@ -28,58 +25,99 @@ const NAVIGATES =
   /^(\$?router\.(push|replace|prefetch)|redirect|permanentRedirect|navigate|navigateTo|goto|Astro\.redirect)$/;
 /** These take a whole URL, which code makes of a path and the request's own address. */
 const REDIRECTS_TO_URL = /^(Next)?Response\.redirect$/;
-const OWN_ADDRESS = /^((req|request|context|ctx|event|Astro)\.)?(url|nextUrl)(\.origin)?$/;
-const LOADS = /^(window\.)?location\.(assign|replace)$/;
+const LOADS = /^((window\.)?location\.(assign|replace)|window\.open)$/;
 const REQUESTS =
-  /^((window\.|event\.)?fetch|\$fetch|use(Lazy)?Fetch|useSWR(Immutable)?|axios\.(get|post|put|patch|delete))$/;
+  /^((window\.|globalThis\.|event\.)?fetch|\$fetch|use(Lazy)?Fetch|useSWR(Immutable)?|(axios|ky)(\.(get|post|put|patch|delete))?|EventSource|navigator\.sendBeacon)$/;
+
+const CALLS = String.raw`[fF]etch|SWR\w*|axios(?:\.\w+)?|ky(?:\.\w+)?|[rR]edirect|\bnav(?:igate(?:To)?)?|goto|(?:router|location)\.\w+|(?<![.\w])(?:push|replace)|window\.open|EventSource|sendBeacon`;
+/** What leads up to a string that stands some way from its use, whose method only a parse can tell. */
+const INDIRECT = String.raw`\?|\s:|=>|\b(?:pathname|path|url):|\bconst [\w$]+ ?=(?=\s*.\/api\/)`;
 
 /** Every string that `addressesIn` can give, with the text that leads up to it. Looking back from a slash is quickest. */
-export const ADDRESS_CLUE =
-  /\/(?<=(\b(?:href|to|src|poster)\s*=\s*[{"]?|\bdestination:|(?:[fF]etch|SWR\w*|axios\.\w+|[rR]edirect|navigate(?:To)?|goto|(?:router|location)\.\w+)(?:<[^()]{1,200}>)?\((?:\s*30\d,|\s*new URL\()?)\s*(['"`])\/)(?!\/)/g;
+export const ADDRESS_CLUE = new RegExp(
+  String.raw`\/(?<=(\b(?:href|to|src|poster|action)\s*=\s*[{"]?|\bdestination:|(?:${CALLS})(?:<[^()]{1,200}>)?\((?:\s*30\d,|\s*new URL\()?|(${INDIRECT}))\s*(['"\x60])\/)(?!\/)`,
+  'g',
+);
+const CONSTANT = /(?<=\bconst )[\w$]+(?= ?=\s*['"`]\/api\/)/g;
+const MARKUP_NAVIGATES =
+  /(?<![\w$.])(goto|navigateTo|\$?router)(?:\.push|\.replace)?\(\s*(['"`])(\/[^'"`\n]*)\2\s*[,)]/dg;
 
 export function addressesIn(file: FileContext): Address[] {
-  const found: Address[] = [];
+  const found = new Map<number, Address>();
   for (const { program, code } of file.path.endsWith('.html') ? [] : file.syntax()) {
-    visitAround(program, code, ADDRESS_CLUE, (node, ancestors) => {
-      const add = (value: Node | null | undefined, use: Address['use'], method?: string): void => {
-        const written = value && pathOf(value, code);
-        if (written) found.push({ ...written, use, method, statementStart: node.start });
-      };
-      if (node.type === 'JSXOpeningElement' && node.name.type === 'JSXIdentifier') {
-        for (const one of node.attributes)
-          if (one.type === 'JSXAttribute' && /^(href|to|src|poster)$/.test(code.slice(one.name.start, one.name.end)))
-            add(
-              one.value?.type === 'JSXExpressionContainer' ? one.value.expression : one.value,
-              isWrapped(node.name.name, ancestors) ? 'property' : useOfTag(node.name.name),
-            );
-      } else if (
-        node.type === 'AssignmentExpression' &&
-        /^(window\.)?location\.href$/.test(dottedName(node.left) ?? '')
-      ) {
-        add(node.right, 'document');
-      } else if (node.type === 'Property' && keyOf(node) === 'destination') {
-        if (isRedirect(ancestors.at(-1))) add(node.value, 'document');
-      } else if (node.type === 'CallExpression') {
-        const name =
-          dottedName(node.callee) ??
-          /^this\.(\$router\.\w+)$/.exec(code.slice(node.callee.start, node.callee.end))?.[1] ??
-          '';
-        const [first, second] = node.arguments;
-        if (isWrapped(name.split('.', 1)[0] ?? '', ancestors)) return;
-        if (REDIRECTS_TO_URL.test(name) && first?.type === 'NewExpression') {
-          if (OWN_ADDRESS.test(dottedName(first.arguments[1]) ?? '')) add(first.arguments[0], 'document');
-        } else if (LOADS.test(name)) add(first, 'document');
-        else if (REQUESTS.test(name)) add(first, 'request', methodOf(name, node));
-        else if (NAVIGATES.test(name))
-          add(first?.type === 'Literal' && typeof first.value === 'number' ? second : first, 'link');
+    const constants = (code.match(CONSTANT) ?? []).map((name) => String.raw`|\(\s*${escapeRegExp(name)}\b`);
+    const clue = constants.length > 0 ? new RegExp(ADDRESS_CLUE.source + constants.join(''), 'g') : ADDRESS_CLUE;
+    visitAround(program, code, clue, (node, ancestors) => {
+      for (const { value, use, method } of sitesAt(node, ancestors, code)) {
+        for (const written of pathsOf(value, code, ancestors)) {
+          // The method of a request belongs to the call, and a constant may serve several.
+          const isInCall = written.start > node.start && written.start < node.end && value?.type !== 'Identifier';
+          found.set(written.start, {
+            ...written,
+            use,
+            method: isInCall ? method : undefined,
+            statementStart: node.start,
+          });
+        }
       }
     });
   }
-  for (const { tag, value, start, tagStart } of hasMarkup(file.path) ? addressAttributesIn(file.text) : []) {
-    const written = withoutQuery(value.replace(/\$?\{[^]*/, LONG_HOLE), start);
-    if (written) found.push({ ...written, use: useOfTag(tag), statementStart: tagStart });
+  return [...found.values(), ...(hasMarkup(file.path) ? addressesInMarkup(file.text) : [])];
+}
+
+interface Site extends Pick<Address, 'use' | 'method'> {
+  readonly value: Node | null | undefined;
+}
+
+function sitesAt(node: Node, ancestors: Ancestors, code: string): Site[] {
+  if (node.type === 'JSXOpeningElement' && node.name.type === 'JSXIdentifier') {
+    const use = isWrapped(node.name.name, ancestors) ? 'property' : useOfTag(node.name.name);
+    return node.attributes.flatMap((one) =>
+      one.type === 'JSXAttribute' && /^(href|to|src|poster|action)$/.test(code.slice(one.name.start, one.name.end))
+        ? { value: one.value?.type === 'JSXExpressionContainer' ? one.value.expression : one.value, use }
+        : [],
+    );
   }
-  return found;
+  if (node.type === 'AssignmentExpression' && /^(window\.)?location\.href$/.test(dottedName(node.left) ?? ''))
+    return [{ value: node.right, use: 'document' }];
+  if (node.type === 'Property')
+    return keyOf(node) === 'destination' && isRedirect(ancestors.at(-1))
+      ? [{ value: node.value, use: 'document' }]
+      : [];
+  if (node.type !== 'CallExpression' && node.type !== 'NewExpression') return [];
+
+  const name =
+    dottedName(node.callee) ??
+    /^this\.(\$router\.\w+)$/.exec(code.slice(node.callee.start, node.callee.end))?.[1] ??
+    '';
+  const [first, second] = node.arguments;
+  if (isWrapped(name.split('.', 1)[0] ?? '', ancestors)) return [];
+  if (REDIRECTS_TO_URL.test(name)) return first?.type === 'NewExpression' ? [{ value: first, use: 'document' }] : [];
+  if (LOADS.test(name)) return [{ value: first, use: 'document' }];
+  if (REQUESTS.test(name)) {
+    const goesElsewhere = node.arguments.some((one) => optionOf(one, /^(baseURL|prefixUrl)$/));
+    return goesElsewhere ? [] : [{ value: first, use: 'request', method: methodOf(name, node.arguments) }];
+  }
+  const isOfRouter = /^(push|replace|nav)$/.test(name) && declarationOf(name, ancestors) !== undefined;
+  if (!NAVIGATES.test(name) && !isOfRouter) return [];
+  return [{ value: first?.type === 'Literal' && typeof first.value === 'number' ? second : first, use: 'link' }];
+}
+
+function addressesInMarkup(text: string): Address[] {
+  const inAttributes = addressAttributesIn(text).map(({ tag, ...attribute }) => ({ ...attribute, use: useOfTag(tag) }));
+  const inHandlers = Array.from(markupOf(text).matchAll(MARKUP_NAVIGATES)).flatMap(
+    ({ 1: name = '', 3: value = '', index, indices }) => {
+      const isOwn = new RegExp(
+        String.raw`function ${escapeRegExp(name)}\b|\b${escapeRegExp(name)}\b.*(from ['"](?!\$app|#)|=(?! useRouter))`,
+      );
+      const scripts = text.match(/<script[^]*?<\/script/g)?.join() ?? '';
+      return isOwn.test(scripts) ? [] : { value, start: indices?.[3]?.[0] ?? 0, tagStart: index, use: 'link' as const };
+    },
+  );
+  return [...inAttributes, ...inHandlers].flatMap(({ value, start, tagStart, use }) => {
+    const written = withoutQuery(value.replace(/\$?\{[^]*/, LONG_HOLE), start);
+    return written ? { ...written, use, statementStart: tagStart } : [];
+  });
 }
 
 /** A redirect as Next.js takes it, in its config and from `getServerSideProps`. */
@@ -90,6 +128,7 @@ function isRedirect(rule: Node | undefined): boolean {
 
 function useOfTag(tag: string): Address['use'] {
   if (tag === 'a') return 'document';
+  if (tag === 'form') return 'request';
   if (tag !== 'link' && LINK_TAG.test(tag)) return 'link';
   return FILE_TAG.test(tag) ? 'file' : 'property';
 }
@@ -113,8 +152,10 @@ function isWrapped(name: string, ancestors: Ancestors): boolean {
   return !/^use(Router|Navigate)$/.test(hook) || isWrapped(hook, ancestors);
 }
 
-function methodOf(name: string, { arguments: [, options] }: CallExpression): string | undefined {
-  if (name.startsWith('axios.')) return name.slice('axios.'.length).toUpperCase();
+function methodOf(name: string, [first, second]: readonly Node[]): string | undefined {
+  if (/^(axios|ky)\./.test(name)) return name.replace(/^\w+\./, '').toUpperCase();
+  if (name === 'navigator.sendBeacon') return 'POST';
+  const options = first?.type === 'ObjectExpression' ? first : second;
   // SWR's own fetcher decides.
   if (name.startsWith('useSWR')) return undefined;
   if (!options) return 'GET';
@@ -122,36 +163,4 @@ function methodOf(name: string, { arguments: [, options] }: CallExpression): str
   if (object.type !== 'ObjectExpression' || object.properties.some((one) => keyOf(one) === undefined)) return undefined;
   const method = object.properties.find((one) => keyOf(one) === 'method');
   return method?.type === 'Property' ? stringOf(method.value)?.toUpperCase() : 'GET';
-}
-
-function pathOf(wrapped: Node, code: string): (Span & { path: string }) | undefined {
-  const node = unwrap(wrapped);
-  if (node.type === 'BinaryExpression' && node.operator === '+') {
-    const start = pathOf(node.left, code);
-    return (
-      start && {
-        ...start,
-        path: /[?#]/.test(code.slice(node.start, node.left.end)) ? start.path : start.path + LONG_HOLE,
-      }
-    );
-  }
-  if (node.type !== 'TemplateLiteral') return withoutQuery(stringOf(node) ?? '', node.start + 1);
-  const holeAt = (index: number): string => {
-    const hole = node.expressions[index];
-    return !hole ? '' : holeFor(code.slice(hole.start, hole.end));
-  };
-  return withoutQuery(
-    node.quasis.map(({ value }, index) => (value.cooked ?? '') + holeAt(index)).join(''),
-    node.start + 1,
-  );
-}
-
-export function holeFor(expression: string): string {
-  return /path|url|route|href|endpoint|link|join|\//i.test(expression) ? LONG_HOLE : HOLE;
-}
-
-export function withoutQuery(written: string, start: number): (Span & { path: string }) | undefined {
-  const path = written.split(/[?#]/, 1)[0] ?? '';
-  if (!/^\/(?!\/)/.test(path) || /\/\.\.?(\/|$)|<%|[:*[]/.test(path)) return undefined;
-  return { path, ...spanAt(start, fixedStartOf(path)) };
 }

@@ -25,6 +25,20 @@ export function likelyMeant(path: string, writtenLength: number, routes: readonl
   return another === undefined && writtenLength === path.length ? only : undefined;
 }
 
+/** What a request is taken to have meant, likeliest first, where a route takes several methods. */
+const LIKE_METHODS: Readonly<Record<string, readonly string[]>> = {
+  GET: ['POST', 'PUT', 'PATCH'],
+  HEAD: ['GET'],
+  POST: ['PUT', 'PATCH'],
+  PUT: ['PATCH', 'POST'],
+  PATCH: ['PUT', 'POST'],
+};
+
+export function likelyMethod(method: string, offered: readonly string[]): string | undefined {
+  const [only, another] = offered.filter((one) => one !== 'HEAD' && one !== 'OPTIONS');
+  return another === undefined ? only : LIKE_METHODS[method]?.find((one) => offered.includes(one));
+}
+
 export function describeNeighbours(subject: string, routes: readonly Route[], owner: string): string {
   const all = unique(routes.map(describeRoute)).sort();
   const steps = stepsOf(subject);

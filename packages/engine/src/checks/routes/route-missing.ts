@@ -5,13 +5,14 @@ import { didYouMean } from '../../findings/observation.ts';
 import type { Check } from '../check.ts';
 import type { FileContext } from '../file-context.ts';
 import { type Answer, type Glance, glanceAt, isLiveSource, lookUpCheck } from '../look-up.ts';
-import { type Address, ADDRESS_CLUE, addressesIn, holeFor, withoutQuery } from './addresses.ts';
+import { type Address, ADDRESS_CLUE, addressesIn } from './addresses.ts';
 import { type Application, applicationAround, applicationIn, METHODS, routerIn, takes } from './application.ts';
 import { lostAddresses } from './lost-addresses.ts';
-import { describeNeighbours, likelyMeant } from './nearest-route.ts';
+import { describeNeighbours, likelyMeant, likelyMethod } from './nearest-route.ts';
 import { otherServersOf } from './other-servers.ts';
 import { isFileName, judgePublicFile, publicFileOf, publicFolderOf } from './public-files.ts';
 import { HOLE, LONG_HOLE, type Route, routesFor, stepsOf } from './route.ts';
+import { holeFor, withoutQuery } from './written-paths.ts';
 
 /** Judges the addresses that an application names: its pages and endpoints, and its public files. */
 export const routeMissing: Check = lookUpCheck({
@@ -46,18 +47,22 @@ function glance(file: FileContext): Glance {
   const { analysis, path, text } = file;
   const application = applicationAround(analysis, path);
   if (!application) return 'nothing';
-  return glanceAt(text.matchAll(ADDRESS_CLUE), ({ 1: lead = '', 2: quote = '', index: start }) => {
+  return glanceAt(text.matchAll(ADDRESS_CLUE), ({ 1: lead = '', 2: indirect, 3: quote = '', index: start }) => {
     const end = text.indexOf(quote, start);
     const written = text.slice(start, end).replace(/\$\{[^{}]*\}/g, holeFor);
     const address = withoutQuery(written, start)?.path;
     if (address === undefined || address.includes('{')) return false;
     if (isFileName(address)) return publicFileOf(file, application, address) !== undefined;
-    const isRequest = /fetch|axios/i.test(lead);
-    if (application.routes.length === 0 && (isRequest || lead.includes('SWR'))) return true;
+    const isRequest = /fetch|axios|ky|Source|Beacon/i.test(lead);
+    const mayBeRequest = isRequest || lead.includes('SWR') || (indirect !== undefined && address.startsWith('/api'));
+    if (application.routes.length === 0 && mayBeRequest) return true;
     const routes = application.routes.length > 0 ? application.routes : routerIn(analysis, application.manifest.folder);
     if (routes === undefined) return true;
     if (typeof routes === 'string') return false;
-    const method = isRequest && (/axios\.(\w+)/.exec(lead)?.[1] ?? seemingMethodOf(text.slice(end + 1, end + 600)));
+    const isHidden = (indirect !== undefined && !indirect.startsWith('const')) || lead.includes('Beacon');
+    const method = isHidden
+      ? '?'
+      : isRequest && (/(?:axios|ky)\.(\w+)/.exec(lead)?.[1] ?? seemingMethodOf(text.slice(end + 1, end + 600)));
     const isTaken = (route: Route): boolean => !method || takes(analysis, route, method.toUpperCase());
     return routesFor(address, routes, true).some(isTaken) || routesFor(address, routes).some(isTaken);
   });
@@ -114,7 +119,8 @@ function judgeAddress(file: FileContext, application: Application, address: Addr
       matches.map((one) => one.file),
       3,
     )} handles ${listOf(offered) || 'no method'}`;
-    return [{ ...fault, within: method, message, evidence: { tool: 'route-table', observed } }];
+    const suggestion = likelyMethod(method ?? '', offered);
+    return [{ ...fault, within: method, message, suggestion, evidence: { tool: 'route-table', observed } }];
   }
   const suggestion = likelyMeant(path, end - start, routes);
   const observed = describeNeighbours(

@@ -111,7 +111,11 @@ function describeDependency(
   const declared = [`${key} ${spec} is declared in ${fields.join(' and ')} of `, { file: manifest.path, line }, '.'];
   const own = project.workspaces.linkedPackage(key, manifest.folder, manifest);
   if (own) return { sentences: [declared, ['It is the package at ', { file: own.path }, '.']] };
-  return fromRegistry(name, whyNotLookedUp(entry) ?? whyNotSent(name, manifest.folder, project, registry), [declared]);
+  const locked = project.lockfiles
+    .pinsOf(key, manifest)
+    .flatMap(({ lockfile, version }) => (version ? [[{ file: lockfile }, ` locks it at ${version}.`]] : []));
+  const refusal = whyNotLookedUp(entry) ?? whyNotSent(name, manifest.folder, project, registry);
+  return fromRegistry(name, refusal, [declared, ...locked]);
 }
 
 function fromRegistry(packageName: string, refusal: string | undefined, sentences: LinkedSentence[]): Description {

@@ -6,6 +6,7 @@ import type { Category } from '../../findings/categories.ts';
 import type { Finding } from '../../findings/report.ts';
 import { type Ancestors, isKeyOf, visitAround } from '../../syntax/ast.ts';
 import { parseFile } from '../../syntax/read-facts.ts';
+import { changeMethod } from './change-method.ts';
 import { type Repair, spanOf } from './repair.ts';
 
 /** How a name stands at one place. Only a `variable` can be renamed without changing what else the code means. */
@@ -21,6 +22,10 @@ export function takeSuggestion(finding: Finding, text: string): Repair | undefin
   if (file === undefined || suggestion === undefined) return undefined;
   const span = spanOf(finding, new LineMap(text));
   const title = `Change to '${suggestion}'`;
+  if (category === 'route_missing' && !suggestion.includes('/') && finding.subject.startsWith('/')) {
+    const edit = changeMethod(file, text, span, suggestion);
+    return edit && { title: `Change the method to ${suggestion}`, file, edits: [edit] };
+  }
   // Outside scripts, a name may also stand bare, or as a part of a longer word.
   if (!isSourceFile(file))
     return text.slice(span.start, span.end) === finding.subject && /^[\w@/.:%-]+$/.test(suggestion)
@@ -58,7 +63,9 @@ function replaceInPlace(file: string, text: string, span: Span, wanted: string):
       end: span.end,
       text: `${text[span.start - 2] === '?' ? '.' : ''}['${escapeInString(wanted, "'")}']`,
     };
-  return { ...span, text: usesOf(file, text, name).get(span.start) === 'shared' ? `${wanted}: ${name}` : wanted };
+  const isShorthand = /^(shared|destructured)/.test(usesOf(file, text, name).get(span.start) ?? '');
+  const key = IDENTIFIER.test(wanted) ? wanted : `'${escapeInString(wanted, "'")}'`;
+  return { ...span, text: isShorthand ? `${key}: ${name}` : wanted };
 }
 
 function escapeInString(value: string, quote: string): string {

@@ -249,7 +249,15 @@ export class Resolver {
       : manifests.find((manifest) => manifest.name === name && manifest.json.exports != null);
     const target = own ?? this.project.workspaces.linkedPackage(name, folder, declarer);
     if (target) return this.resolveEntry(target, specifier);
-    return declarer && { kind: 'package', name, manifest: declarer.path };
+    return declarer ? { kind: 'package', name, manifest: declarer.path } : this.resolveForDeno(name, specifier, folder);
+  }
+
+  private resolveForDeno(name: string, specifier: string, folder: string): Resolution | undefined {
+    const named = this.project.importMaps
+      .above(folder)
+      .flatMap(({ packages }) => packages?.() ?? [])
+      .filter((one) => one.name === name);
+    return bestOf(named.map((member) => this.resolveEntry(member, specifier)));
   }
 
   private resolveSubpathImport(specifier: string, importer: string): Resolution | undefined {

@@ -1,7 +1,8 @@
-import { asRecord, asString, memoize } from '../../common/collections.ts';
+import { asRecord, asString, memoize, once } from '../../common/collections.ts';
 import { parseJsonObject } from '../../common/json.ts';
 import { childPath, folderOf, isRelative, joinPath } from '../../common/paths.ts';
 import type { Tree } from '../../tree/tree.ts';
+import { type Manifest, readManifest } from '../manifests.ts';
 import { type Alias, prefixAlias } from './alias.ts';
 
 /** A list of module names that takes the place of package.json, or adds to it. */
@@ -10,10 +11,13 @@ export interface ImportMap {
   /** The names that it takes from outside the repository. Each covers its subpaths. */
   readonly names: readonly string[];
   readonly aliases: readonly Alias[];
+  /** The packages that Deno imports by name: the config's own, and the members of its workspace. */
+  readonly packages?: () => readonly Manifest[];
   /** Whether a name that it lacks cannot load. A page's map says nothing of the scripts that other pages load. */
   readonly isWhole: boolean;
 }
 
+const DENO_CONFIG = /(^|\/)deno\.jsonc?$/;
 const DENO_MAP = /^(deno|import[-_]?map)(\..+)?\.jsonc?$/;
 const MAP_HOLDER = new RegExp(`${DENO_MAP.source}|^(index\\.html|package\\.js|config)$`);
 const RAILS_MAP = 'config/importmap.rb';
@@ -47,24 +51,27 @@ export class ImportMaps {
       Object.entries(asRecord(map)).map(([key, target]) => ({ key, target: asString(target) ?? '' })),
     );
     const source = { file, folders: [folderOf(file)] };
-    const isDeno = /(^|\/)deno\.jsonc?$/.test(file);
-    const members = isDeno && value.workspace !== undefined ? this.denoPackageNames() : [];
+    const isDeno = DENO_CONFIG.test(file);
     const elsewhere = asString(value.importMap);
     const isBeside = elsewhere === undefined || DENO_MAP.test(joinPath(elsewhere));
     return {
       file,
-      names: [
-        ...entries.filter(({ target }) => !isRelative(target)).map(({ key }) => key),
-        ...[asString(value.name) ?? [], members].flat(),
-      ],
+      names: entries.filter(({ target }) => !isRelative(target)).map(({ key }) => key),
+      packages: isDeno ? this.denoPackagesOf(file, value) : undefined,
       aliases: entries.flatMap(({ key, target }) => (isRelative(target) ? prefixAlias(key, [target], source) : [])),
       isWhole: isDeno && !problem && isBeside && (entries.length > 0 || elsewhere !== undefined),
     };
   }
 
-  private denoPackageNames(): string[] {
-    const files = this.tree.filesWithPath(/\/deno\.jsonc?$/);
-    return files.flatMap((file) => asString(parseJsonObject(this.tree.read(file) ?? '').value.name) ?? []);
+  /** A member is described by its deno.json, or else by its package.json. */
+  private denoPackagesOf(file: string, { workspace, links, patch }: Record<string, unknown>): () => Manifest[] {
+    const hasMembers = (workspace ?? links ?? patch) !== undefined;
+    return once(() => {
+      const others = hasMembers
+        ? [DENO_CONFIG, /\/package\.json$/].flatMap((name) => this.tree.filesWithPath(name))
+        : [];
+      return [file, ...others].map((path) => readManifest(this.tree, path));
+    });
   }
 }
 

@@ -24,6 +24,8 @@ export interface LockfileReader {
   direct(key: string, dependent: Dependent): Locked | undefined;
   /** The spec that it was written for, from a lockfile that records those. */
   specOf?(key: string, dependent: Dependent): string | undefined;
+  /** The specs that it has entries for, from a lockfile that is keyed by those. */
+  specsFor?(key: string): string[];
   /** Every copy of a package, whoever asks for it. */
   copies(name: string): Locked[];
   /** Why its entries cannot be believed. It completes a sentence that starts with the file's name. */

@@ -1,4 +1,4 @@
-import { asRecord, asString, groupBy, once } from '../../common/collections.ts';
+import { asRecord, asString, groupBy, memoize, once } from '../../common/collections.ts';
 import { parseYamlObject } from '../../common/yaml.ts';
 import { splitAtVersion } from '../manifests.ts';
 import { blockUnder, conflictIn, integrityOfSha1, type Locked, type LockfileReader } from './lockfile.ts';
@@ -24,6 +24,17 @@ export function readYarnLockfile(text: string): LockfileReader {
   );
   const lockedAs = (heading: Heading): Locked =>
     (text.includes('\n__metadata:') ? readModernEntry : readClassicEntry)(blockUnder(text, heading.at), heading);
+  // Since Yarn 2, each member of the workspace has an entry that lists what it asks for.
+  const members = once(
+    () => new Map([...headings().values()].flat().map(({ spec, at }) => [/^workspace:(.*)/.exec(spec)?.[1], at])),
+  );
+  const specsIn = memoize((folder: string) => {
+    const at = members().get(folder);
+    const entry = at === undefined ? '' : blockUnder(text, at);
+    const list = entry.search(/^ {2}dependencies:/m);
+    const pairs = list < 0 ? [] : blockUnder(entry, list).matchAll(/^ +"?([^\s"]+?)"?: "?([^"\n]*)/gm);
+    return new Map(Array.from(pairs, ([, key, spec = '']) => [key, withoutProtocol(spec)]));
+  });
   return {
     problem: conflictIn(text),
     direct(key, { specs }) {
@@ -32,8 +43,15 @@ export function readYarnLockfile(text: string): LockfileReader {
         ?.find(({ spec }) => specs.some((wanted) => spec === wanted || spec === `npm:${wanted}`));
       return heading && lockedAs(heading);
     },
+    specOf: text.includes('@workspace:."') ? (key, { folder }) => specsIn(folder || '.').get(key) : undefined,
+    specsFor: (key) => (headings().get(key) ?? []).map(({ spec }) => withoutProtocol(spec)),
     copies: (name) => (headings().get(name) ?? []).map(lockedAs),
   };
+}
+
+/** Yarn 4 writes `npm:` before every range. An alias keeps it, as in a manifest. */
+function withoutProtocol(spec: string): string {
+  return spec.replace(/^npm:(?!.+@)/, '');
 }
 
 function readClassicEntry(entry: string, { key, spec }: Heading): Locked {
