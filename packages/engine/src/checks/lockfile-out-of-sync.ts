@@ -2,6 +2,7 @@ import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { derived } from '../analysis/derived.ts';
 import { asRecord, asString, asStrings, once } from '../common/collections.ts';
 import { childPath, folderOf, isManifest, nameOf, relativePath } from '../common/paths.ts';
+import { escapeRegExp } from '../common/text.ts';
 import type { Remark } from '../findings/observation.ts';
 import { fitsSpec } from '../project/lockfiles/lockfiles.ts';
 import type { LockfileReader } from '../project/lockfiles/lockfile.ts';
@@ -112,8 +113,10 @@ function lackIn(
   }
   const wanted = registrySpecOf(key, expanded);
   // Each manager files a path or a repository in its own way, but under its name.
-  if (!wanted && /^(file|link|git[\w+]*|https?):/.test(expanded) && !project.tree.read(path)?.includes(key))
-    return `does not have '${key}'`;
+  if (!wanted && /^(file|link|git[\w+]*|https?):/.test(expanded)) {
+    const entry = new RegExp(`(?<![\\w-])${escapeRegExp(key)}["@]`);
+    return entry.test(project.tree.read(path) ?? '') ? undefined : `does not have '${key}'`;
+  }
   if (!wanted || project.manifests.named(key).length > 0) return undefined;
   const locked = lockfile.direct(key, dependent);
   if (locked) {

@@ -33,9 +33,9 @@ export function refusalToParse(path: string, text: string): Unreadable | undefin
 
 function hasTooManyMarks(text: string): boolean {
   if (text.length <= MAX_MARKS) return false;
-  let marks = 0;
-  for (const _ of text.matchAll(TEXT_OR_MARK)) if ((marks += 1) > MAX_MARKS) return true;
-  return false;
+  const found = text.matchAll(TEXT_OR_MARK);
+  for (let marks = 0; marks <= MAX_MARKS; marks += 1) if (found.next().done) return false;
+  return true;
 }
 
 function isTooDeep(script: Script): boolean {

@@ -20,7 +20,9 @@ export function likelyMeant(path: string, writtenLength: number, routes: readonl
   // The right page under another parent, as after a move.
   const [only, another] = unique(routes.map(describeRoute)).filter(
     (one) =>
-      !one.includes('*') && isWithin('/api', one) === isWithin('/api', path) && one.endsWith(`/${parts.at(-1) ?? ''}`),
+      !one.includes('*') &&
+      isWithin('/api', one) === isWithin('/api', path) &&
+      one.endsWith(`/${parts.findLast(Boolean) ?? ''}`),
   );
   return another === undefined && writtenLength === path.length ? only : undefined;
 }
