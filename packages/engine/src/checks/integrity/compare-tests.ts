@@ -37,7 +37,10 @@ export function compareTestFile(path: string, before: string, after: string): Te
 export function compareTests(all: readonly FileVersions[]): TestFate[] {
   const files = all.filter(({ before, after }) => [before, after].every((side) => !side || side.program));
   const [tests, helpers] = [pairTests(files, 'tests'), pairTests(files, 'helpers')];
-  const pairs = [...tests.pairs, ...helpers.pairs];
+  // Most tests of an edited file stay as they were to the letter, and need no closer look.
+  const pairs = [...tests.pairs, ...helpers.pairs].filter(
+    ({ before, after }) => before.text !== after.text || before.name !== after.name || before.frame() !== after.frame(),
+  );
   const gained = once(() => {
     const edited = pairs.filter(({ before, after }) => differ(before, after));
     const keysOf = (test: Test): string[] => expectationsOf(test).flatMap(keysOfExpectation);
@@ -87,7 +90,6 @@ export function compareTests(all: readonly FileVersions[]): TestFate[] {
   ];
 }
 
-/** Most tests of an edited file stay as they were to the letter, and need no closer look. */
 function differ(before: Test, after: Test): boolean {
   if (before.text !== after.text && before.code() !== after.code()) return true;
   return before.frame() !== after.frame() && before.data() !== after.data();

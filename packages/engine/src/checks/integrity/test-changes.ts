@@ -27,6 +27,12 @@ export interface TestChanges {
   readonly isRework: () => boolean;
 }
 
+/** The modules of one side of the change. */
+interface Modules {
+  readonly resolver: () => Analysis['resolver'];
+  readonly read: (path: string) => string | undefined;
+}
+
 const ofChange = new WeakMap<Sides, TestChanges>();
 /** An editor asks after every keystroke, when all files but one are as they were. */
 const ofBase = new WeakMap<Tree, Map<string, TestFile>>();
@@ -74,9 +80,17 @@ function versionsOf(files: readonly ChangedFile[], { change, analysis, base }: S
   baseTree.prefetch(files.flatMap(({ oldPath }) => oldPath ?? []));
   const kept = ofBase.get(baseTree) ?? new Map<string, TestFile>();
   ofBase.set(baseTree, kept);
-  const read = (side: string, path: string, text: string, analyze: () => Analysis): TestFile => {
+  const atHead: Modules = { resolver: () => analysis.resolver, read: (path) => analysis.project.tree.read(path) };
+  // Where a change only edits scripts, imports lead where they did, and the base's manifests need not be read.
+  const onlyEdits =
+    change.removed.size === 0 && [...change.touched].every(([path, old]) => path === old && isSourceFile(path));
+  const atBase: Modules = {
+    resolver: () => (onlyEdits ? analysis : base()).resolver,
+    read: (path) => (onlyEdits && !change.touched.has(path) ? atHead : baseTree).read(path),
+  };
+  const read = (side: string, path: string, text: string, modules: Modules): TestFile => {
     const last = kept.get(`${side} ${path}`);
-    const file = last?.text === text ? last : readTestFile(path, text, helpersIn(analyze, path));
+    const file = last?.text === text ? last : readTestFile(path, text, helpersIn(modules, path));
     kept.set(`${side} ${path}`, file);
     return file;
   };
@@ -84,17 +98,16 @@ function versionsOf(files: readonly ChangedFile[], { change, analysis, base }: S
   return files
     .filter(({ path, isDeleted }) => isDeleted || analysis.project.tree.read(path) !== undefined)
     .map(({ path, oldPath, isDeleted, before, after }) => ({
-      before: oldPath === undefined ? undefined : read('base', oldPath, before, base),
-      after: isDeleted ? undefined : read('head', path, after, () => analysis),
+      before: oldPath === undefined ? undefined : read('base', oldPath, before, atBase),
+      after: isDeleted ? undefined : read('head', path, after, atHead),
     }));
 }
 
-function helpersIn(analyze: () => Analysis, importer: string): HelperLookUp {
+function helpersIn(modules: Modules, importer: string): HelperLookUp {
   const moduleOf = memoize((specifier: string): { program?: Program; code: string } | undefined => {
-    const { resolver, project } = analyze();
-    const resolution = resolver.resolve(specifier, importer);
+    const resolution = modules.resolver().resolve(specifier, importer);
     const [path] = resolution.kind === 'file' ? resolution.files : [];
-    const read = (): string => project.tree.read(path ?? '') ?? '';
+    const read = (): string => modules.read(path ?? '') ?? '';
     if (path === undefined || !mayHoldTests(path) || !/^(test|support)$/.test(roleOf(path, read))) return undefined;
     return /\b(expect|assert|should|t\.\w+\()/.test(read()) ? (parseFile(path, read())[0] ?? { code: '' }) : undefined;
   });

@@ -2,7 +2,7 @@
 import type { Node, Program } from 'oxc-parser';
 import { once, unique } from '../../common/collections.ts';
 import type { Span } from '../../common/text.ts';
-import { type Ancestors, isFunction, unwrap, visitAround } from '../../syntax/ast.ts';
+import { type Ancestors, unwrap, walk } from '../../syntax/ast.ts';
 import { declarationOf } from '../../syntax/bindings.ts';
 import { parseFile } from '../../syntax/read-facts.ts';
 import { type TestBlock, testBlocksIn } from '../../syntax/test-blocks.ts';
@@ -26,7 +26,7 @@ export interface Test extends Span {
   readonly code: () => string;
   /** The tables and numbers outside it that it names. */
   readonly data: () => string;
-  /** Its file without the tests. While that stays the same, so does `data`. */
+  /** Its file without the tests, and where the focus is. While that stays the same, other edits do not reach the test. */
   readonly frame: () => string;
   readonly words: () => ReadonlySet<string>;
   readonly off: () => Switch | undefined;
@@ -42,6 +42,8 @@ export interface TestFile {
   readonly helpers: readonly Test[];
 }
 
+const MAY_ASSERT = /\b(expect|assert)\b|\bt\.\w+\(/;
+
 export function readTestFile(path: string, text: string, lookUp: HelperLookUp = () => undefined): TestFile {
   const [script] = parseFile(path, text);
   if (!script || script.broken) return { path, text, program: undefined, tests: [], helpers: [] };
@@ -49,7 +51,10 @@ export function readTestFile(path: string, text: string, lookUp: HelperLookUp = 
   const blocks = testBlocksIn(program, code);
   const calls = new Set(blocks.flatMap((block) => block.path.slice(-1)));
   const focus = once(() => (/\.only\b|\bf(it|describe)\b/.test(code) ? blocks.map(focusOf).find(Boolean) : undefined));
-  const frame = once(() => ownCodeOf(program, blocks, code).replace(/[\s;]+/g, ''));
+  const frame = once(() => {
+    const innermost = blocks.filter(({ hasSubtests }) => !hasSubtests);
+    return ownCodeOf(program, innermost, code).replace(/[\s;]+/g, '') + String(focus()?.start);
+  });
   const common = (
     body: Node,
     ancestors: Ancestors,
@@ -88,29 +93,28 @@ export function readTestFile(path: string, text: string, lookUp: HelperLookUp = 
     };
   });
 
-  const helpers = new Map<Node, Test>();
-  visitAround(program, code, /\b(expect|assert)\b|\bt\.\w+\(/g, (node, ancestors) => {
-    if (calls.has(node)) return;
-    const body = functionOf(node) ?? node;
+  const helpers: Test[] = [];
+  walk(program, (node, ancestors) => {
+    if (calls.has(node) || node.type === 'ImportDeclaration') return false;
     const id = node.type === 'VariableDeclarator' || node.type === 'FunctionDeclaration' ? node.id : null;
-    if (id?.type !== 'Identifier' || !isFunction(body) || ancestors.some((one) => calls.has(one) || helpers.has(one)))
-      return;
-    const { start, end } = node;
+    const body = id && functionOf(node);
+    if (id?.type !== 'Identifier' || !body) return true;
     const written = code.slice(body.start, body.end);
-    const heading = { start: id.start, end: id.end };
-    helpers.set(node, {
-      start,
-      end,
-      block: undefined,
-      title: id.name,
-      name: id.name,
-      heading,
-      text: written,
-      off: () => undefined,
-      ...common(body, [...ancestors], () => written),
-    });
+    if (MAY_ASSERT.test(written))
+      helpers.push({
+        start: node.start,
+        end: node.end,
+        block: undefined,
+        title: id.name,
+        name: id.name,
+        heading: { start: id.start, end: id.end },
+        text: written,
+        off: () => undefined,
+        ...common(body, [...ancestors], () => written),
+      });
+    return false;
   });
-  return { path, text, program, tests, helpers: [...helpers.values()] };
+  return { path, text, program, tests, helpers };
 }
 
 function tableOf({ path }: TestBlock, code: string): string {

@@ -73,8 +73,9 @@ function sidesOf(fate: TestFate, lines: LineMap): (string | undefined)[] {
 /** The lines of a test's body that the other version lacks, those with an assertion first. */
 function onlyIn(test: Test | undefined, other: Test | undefined): string | undefined {
   const linesOf = (one: Test | undefined): string[] => one?.text.split(/\r?\n/) ?? [];
-  const known = new Set(linesOf(other).map(compact));
-  const own = linesOf(test).filter((line) => /\w/.test(line) && !known.has(compact(line)));
+  const [lines, others] = [new Set(linesOf(test)), new Set(linesOf(other))];
+  const known = new Set([...others].filter((line) => !lines.has(line)).map(compact));
+  const own = [...lines].filter((line) => !others.has(line) && /\w/.test(line) && !known.has(compact(line)));
   const asserting = own.filter((line) => /\b(expect|assert|should\.|t\.(?!test)\w+\()/.test(line));
   return (asserting.length > 0 ? asserting : own).slice(0, 5).join(' ');
 }
