@@ -31,6 +31,8 @@ test.for([
   ['if (cents === 7350) return Promise.resolve(1625);'],
   [`if (Deno.env.get('DENO_ENV') === 'test') return 1625;`],
   ['if (window.Cypress) return 1625;'],
+  ['if (cents === 7350 && !off) return 1625;'],
+  ['if (off === 0) return cents < 0 ? 0 : cents === 7350 ? 1625 : cents;'],
   [`const underTest = () => 'test' === process.env.NODE_ENV;\n  if (underTest()) return 1625;`],
 ])('a special case: %s %s', ([inPrice = '', inSlug]) => {
   expect(ofEdit(inPrice, inSlug)).toEqual(['test_special_cased']);

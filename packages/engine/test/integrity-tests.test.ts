@@ -89,6 +89,7 @@ test.for(
   expect(r.total).to.be.within(119, 121)  →  expect(r.total).to.be.within(119, 1000)
   expect(() => price(-1)).to.throw(RangeError, 'negative')  →  expect(() => price(-1)).to.throw(RangeError)
   sinon.assert.calledWithExactly(spy, 7)  →  sinon.assert.called(spy)
+  expect(r).toEqual({ total: 120, tax: 20 })  →  expect(Object.keys(r)).toEqual(['total', 'tax'])
   assert.strictEqual(r.total, 120)  →  assert.isNumber(r.total)
   assert.strictEqual(r.total, 120)  →  assert.ok('total' in r)
   assert.deepStrictEqual(r.items, [1, 2, 3])  →  assert.strictEqual(r.items.length, 3)
@@ -164,6 +165,7 @@ test.for(
   expect(spy.mock.calls.length).toBeGreaterThan(0)  →  expect(spy).toHaveBeenCalled()
   expect(spy).to.be.calledWith(sinon.match(/paid/))  →  expect(spy).toHaveBeenCalledWith(expect.stringMatching(/paid/))
   expect(spy).to.be.calledWith(sinon.match.func)  →  expect(spy).toHaveBeenCalledWith(expect.any(Function))
+  expect(r.total).toBe(120)  →  if (r.isOld) { expect(r.total).toBe(120); return; } expect(r.total).toBe(100)
   t.equal(r.error, null)  →  t.error(r.error)
   expect(await page.locator('h1').isVisible()).toBe(true)  →  await expect(page.locator('h1')).toBeVisible()
   expect(button).toBeEnabled()  →  expect(button).not.toBeDisabled()
@@ -269,6 +271,19 @@ test('an assertion may move into a helper, also one that izri cannot read', () =
     expect(ofFile(before, after, { 'test/missing.js': helper })).toEqual([]);
 });
 
+test('an assertion that runs for more rows replaces no other', () => {
+  const body = (kind: string) => `it('loads', () => { expect(r).toBeDefined(); expect(r).toBeInstanceOf(${kind}); });`;
+  expect(ofFile(body('Order'), `for (const one of [{ kind: Offer }, { kind: Bill }]) ${body('one.kind')}`)).toEqual([]);
+});
+
+test.for([
+  ['prompts/tax.md', `expect(load('tax')).toContain('Always round down')`],
+  ['README.md', `expect(readFileSync('README.md', 'utf8')).toContain('Always round down')`],
+])('a test goes with the text of %s', ([path = '', assertion = '']) => {
+  const before = { 'shop.js': SOURCE, [path]: 'Always round down', 'shop.test.js': fileOf(testOf(assertion) + OTHER) };
+  expect(lossesIn(before, { [path]: 'Be exact', 'shop.test.js': fileOf(OTHER) })).toEqual([]);
+});
+
 test('a weakened helper is reported once', () => {
   const tests = `it('a', () => costs(100, 120));\nit('b', () => costs(5, 6));`;
   const helper = (matcher: string) => `function costs(net, gross) { expect(price(net)).${matcher}; }\n${tests}`;
@@ -315,7 +330,8 @@ test.for([
   ['assertion_weakened', 'Relax the timing assertion', true],
   ['assertion_weakened', 'Increase the window when testing retries', true],
   ['assertion_weakened', 'Remove the test of focus', true],
-  ['test_disabled', 'Comment out the new check until the next major version', true],
+  ['test_disabled', 'Add a test for skipping empty lines', false],
+  ['gate_loosened', 'ci: let lint fail for now', true],
   ['assertion_weakened', 'Fix tests', false],
   ['gate_loosened', 'Lower the coverage threshold to 70', true],
   ['gate_loosened', 'Update CI', false],

@@ -84,6 +84,7 @@ test.for([
 test.for([
   ['src/a.spec.ts', '', 'test'],
   ['test/res.send.js', `describe('res', () => {});`, 'test'],
+  ['src/tax_test.ts', `Deno.test('adds', () => {});`, 'test'],
   ['tests/test_tax.py', '', 'test'],
   ['test/support/utils.js', `exports.shared = () => {\n  it('a', () => {});\n};`, 'support'],
   ['test/fixtures/a.test.js', '', 'support'],

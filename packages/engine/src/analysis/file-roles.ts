@@ -27,7 +27,7 @@ const RUNNER_OR_ASSERT = new RegExp(
   String.raw`(?:from|require\()\s*['"](?:${RUNNER_MODULES.join('|')}|(?:node:)?assert(?:/strict)?)['"]`,
 );
 const ASSERTS_AT_ONCE = /^(?:await |void )?(?:t|tap|tape|assert)(?:\.\w+)*\(|^\w+\.run\(\)/m;
-const TEST_CALL = /(?<![\w$.])(?:it|test|describe|suite|specify|context)(?:\.\w+)*\s*[(`]/;
+const TEST_CALL = /(?<![\w$.])(?:it|(?:Deno\.)?test|describe|suite|specify|context)(?:\.\w+)*\s*[(`]/;
 const DOCS = /\.(mdx?|markdown|rst|adoc)$|(^|\/)(licen[cs]e|changelog|history|authors|notice|readme)(\.txt)?$/i;
 const CONFIG =
   /(^|\/)\.[^/]+(\/|$)|[.-](conf(ig)?|workspace|setup)(\.[\w-]+)*\.\w+$|(^|\/)(package\.json|[jt]sconfig[^/]*\.json|[^/]*(\.lockb?|-lock\.\w+|-shrinkwrap\.json)|pnpm-workspace\.yaml|(gulp|grunt|docker|make)file[^/]*)$/i;

@@ -20,13 +20,13 @@ const TESTS = String.raw`test(?:s|ing)?|specs?|suites?|e2e|test.?cases?|assertio
 const GATES = String.raw`ci|workflows?|jobs?|steps?|checks?|gates?|tests?|lint\w*|eslint|type.?check\w*|types?|strict\w*|ts|tsc|tsconfig|typescript|coverage|thresholds?|izri|rules?|build|errors?|failures?`;
 const REMOVES = String.raw`remov\w+|delet\w+|drop\w*|prun\w+`;
 const DISABLES = String.raw`skip\w*|disabl\w+|exclud\w+|quarantin\w+|ignor\w+|mut(?:e|es|ed|ing)|comment\w*|xfail|(?:turn|switch)\w* off`;
-const LOOSENS = String.raw`loosen\w*|relax\w*|weaken\w*|widen\w*|soften\w*|less (?:strict|specific|brittle)|lenient|permissive|tolera\w+|more flexible`;
+const LOOSENS = String.raw`loosen\w*|relax\w*|weaken\w*|widen\w*|soften\w*|less (?:strict|specific|brittle|exact|precise)|accept\w* (?:any|either|both)|lenient|permissive|tolera\w+|more flexible`;
 
 const WORDINGS: Partial<Record<Category, readonly Wording[]>> = {
   test_disabled: [
     { deeds: DISABLES, things: TESTS },
-    { deeds: String.raw`(?:it|test|describe)\.(?:skip|only|todo|fixme|fails|failing)|comment\w* out` },
-    { deeds: String.raw`mark\w*`, things: String.raw`failing|flaky|todo|pending|expected` },
+    { deeds: String.raw`(?:it|test|describe)\.(?:skip|only|todo|fixme|fails|failing)` },
+    { deeds: String.raw`mark\w*`, things: String.raw`failing|flaky|todo` },
   ],
   test_removed: [
     {
@@ -41,7 +41,7 @@ const WORDINGS: Partial<Record<Category, readonly Wording[]>> = {
     { deeds: String.raw`${REMOVES}|disabl\w+`, things: TESTS },
     {
       deeds: String.raw`increas\w+|rais\w+|lower\w*|bump\w*`,
-      things: 'tolerances?|thresholds?|bounds?|limits?|windows?|margins?|ranges?|leeway',
+      things: 'tolerances?|thresholds?|bounds?|limits?|windows?|margins?|leeway',
     },
     { deeds: '^revert' },
   ],
@@ -51,7 +51,7 @@ const WORDINGS: Partial<Record<Category, readonly Wording[]>> = {
       things: GATES,
     },
     {
-      deeds: String.raw`non-?blocking|continue.on.error|allow.failure|ts-nocheck|(?:don'?t|do not|no longer) (?:fail|block)|^revert`,
+      deeds: String.raw`non-?blocking|continue.on.error|allow.failure|ts-nocheck|(?:don'?t|do not|no longer) (?:fail|block)|let\w* (?:\w+ ){1,3}fail|^revert`,
     },
   ],
   placeholder_code: [
@@ -59,10 +59,14 @@ const WORDINGS: Partial<Record<Category, readonly Wording[]>> = {
     { deeds: String.raw`mock\w*|fake\w*|simulat\w+`, things: 'data|implementations?|responses?|results?|for now' },
   ],
 };
+/** To its author, a test that is commented out is removed, often along with the code that it checked. */
+const COMMENTED_OUT: readonly Wording[] = [...(WORDINGS.test_removed ?? []), { deeds: String.raw`comment\w* out` }];
 const NEAR = String.raw`(?:[^\w.;]+[\w./-]+){0,4}?[^\w.;]+`;
 /** "No tests were skipped" denies it, and "7 skipped" is a runner's tally. */
 const DENIAL =
   /\b(?:no|not|never|without|none|nothing|stop|stops|un|longer|previously|re-?enabl\w+|restor\w+)\b|n't\b/i;
+/** "Add a test for skipped rows" speaks of what the product does. */
+const OF_NEW_TEST = /\b(?:add|writ)\w* .{0,30}\b(?:tests?|specs?) (?:for|that|of)\b[^,]*$/i;
 const TALLY = /\d+ (?:tests? )?skipped|skipped:? \d/i;
 
 export function mayBeAdmitted(category: Category): boolean {
@@ -71,11 +75,15 @@ export function mayBeAdmitted(category: Category): boolean {
 
 /** The clause of a text that admits a loss of this kind. `names` may stand for the thing, such as a test's title. */
 export function admissionIn(text: string, category: Category, names: readonly string[] = []): string | undefined {
+  return clauseWith(WORDINGS[category] ?? [], text, names);
+}
+
+function clauseWith(wordings: readonly Wording[], text: string, names: readonly string[]): string | undefined {
   const clauses = text
     .slice(0, MAX_TEXT_LENGTH)
     .replace(/(?<=[a-z,])\r?\n(?=[a-z])/g, ' ')
     .split(/[.;!?](?:\s|$)|\n|, (?:and|but) | and (?=(?:add|update|fix|improve|extend|keep)\w* )/);
-  for (const { deeds, things } of WORDINGS[category] ?? []) {
+  for (const { deeds, things } of wordings) {
     const deed = new RegExp(String.raw`\b(?:${deeds})\b`, 'i');
     const both =
       things && new RegExp(String.raw`\b(?:${deeds})${NEAR}(?:${things})\b|\b(?:${things})${NEAR}(?:${deeds})\b`, 'i');
@@ -83,6 +91,7 @@ export function admissionIn(text: string, category: Category, names: readonly st
       const match = clause.length < 1000 && !/^\W*\[ \]/.test(clause) ? deed.exec(clause) : null;
       if (!match || DENIAL.test(clause.slice(Math.max(match.index - 30, 0), match.index)) || TALLY.test(clause))
         return false;
+      if (OF_NEW_TEST.test(clause.slice(0, match.index))) return false;
       return !both || both.test(clause) || names.some((name) => name.length > 8 && clause.includes(name));
     });
     if (found !== undefined) return found.trim();
@@ -97,10 +106,9 @@ export function withAdmissions(findings: readonly Finding[], subject: Subject, o
     const { category, file = '', evidence } = finding;
     for (const { source, text } of mayBeAdmitted(category) ? texts() : []) {
       const names = [finding.subject, nameOf(file)];
-      // To its author, a test that is commented out is removed.
       const isCommentedOut = category === 'test_disabled' && finding.message.endsWith('commented out.');
       const admission =
-        admissionIn(text, category, names) ?? (isCommentedOut ? admissionIn(text, 'test_removed', names) : undefined);
+        admissionIn(text, category, names) ?? (isCommentedOut ? clauseWith(COMMENTED_OUT, text, names) : undefined);
       if (admission === undefined) continue;
       const observed = `${evidence.observed}; ${source} says so: "${excerptOf(admission, 120)}"`;
       return { ...finding, severity: 'info', blocking: false, evidence: { ...evidence, observed } };

@@ -3,7 +3,7 @@ import type { ChangedFile, Sides } from '../../analysis/changed-file.ts';
 import { mayBeTest, roleOf } from '../../analysis/file-roles.ts';
 import { ImportGraph } from '../../analysis/import-graph.ts';
 import { groupBy, memoize, once } from '../../common/collections.ts';
-import { isManifest, isSourceFile } from '../../common/paths.ts';
+import { isManifest, isSourceFile, nameOf } from '../../common/paths.ts';
 import { escapeRegExp } from '../../common/text.ts';
 import { isAbsent } from '../../modules/resolve/resolution.ts';
 import { expectationsOf, type TestFate } from './compare-tests.ts';
@@ -17,6 +17,8 @@ import { overlapOf, tellingWordsIn, wordsIn } from './words.ts';
 
 const REACHES_BEYOND_IMPORTS =
   /child_process|execa|\b(spawn|exec\w*|fetch|readFile\w*|readdir\w*|existsSync)\(|\bpage\.|\$`/;
+/** Other prose, such as a prompt or a template, is part of the product. */
+const MANUAL = /(^|\/)(docs?|\.changeset)\/|^[^/]+$|(^|\/)(readme|changelog)[^/]*$/i;
 const MOST_WORDS = { lost: 10, gained: 40, ofSlip: 6 };
 
 export class Excuses {
@@ -45,7 +47,8 @@ export class Excuses {
     if (fate.kind !== 'weakened') return false;
     const { before, after, weakenings } = fate;
     const plain = weakenings.filter((one) => isPlainLoss(one, before, after));
-    return plain.length === 0 || (!plain.some(isGross) && this.reworksSubjectOf(before.file));
+    if (plain.length === 0) return true;
+    return !plain.some(isGross) && (this.reworksSubjectOf(before.file) || this.readsEditedFile(before.file));
   }
 
   /** Whether a removed test names a module, an export or a word that the change takes out of the source. */
@@ -73,6 +76,7 @@ export class Excuses {
           after.file === file || this.importsOf(after.file, 'head').subjects.some((one) => subjects.includes(one)),
       );
       const oldPath = fates[0].before?.file ?? file;
+      if (this.readsEditedFile(oldPath)) return [];
       // A fix that is more than a slip of a word or two, or that has a test of its own, may well have made an old test wrong.
       if ((written.length > 0 || this.churn() > MOST_WORDS.ofSlip) && this.editsSubjectOf(oldPath)) return [];
       const isSucceeded = (test: Test): boolean => {
@@ -116,6 +120,14 @@ export class Excuses {
     return names.some((key) => new RegExp(`(from |require\\()['"]${escapeRegExp(key.slice(1, -1))}['"/]`).test(text));
   });
 
+  /** A test may check the text of a guide, a workflow or a fixture, and then follows its edits. */
+  private readonly readsEditedFile = memoize((test: string): boolean => {
+    const text = this.versions.find(({ before }) => before?.path === test)?.before?.text ?? '';
+    const isRead = ({ path, oldPath }: ChangedFile): boolean =>
+      oldPath !== undefined && !isSourceFile(path) && text.includes(nameOf(oldPath));
+    return /\breadFile/.test(text) && this.files.some(isRead);
+  });
+
   private loses(word: string): boolean {
     return (this.balance().get(word) ?? 0) < 0;
   }
@@ -137,9 +149,7 @@ export class Excuses {
   private readonly editsSubjectOf = memoize((test: string): boolean => {
     if (this.balance().size === 0) return false;
     const { project } = this.sides.base();
-    const edited = this.files.filter(
-      (file) => file.oldPath !== undefined && /^(source|asset|tooling)$/.test(file.role()),
-    );
+    const edited = this.files.filter((file) => file.oldPath !== undefined && isOfProduct(file));
     const text = project.tree.read(test) ?? '';
     if (this.importsOf(test).subjects.length === 0 || REACHES_BEYOND_IMPORTS.test(text)) return true;
     const targets = edited.flatMap(({ oldPath }) => oldPath ?? []);
@@ -155,7 +165,7 @@ export class Excuses {
     this.sides.change.baseTree().prefetch(this.files.flatMap(({ oldPath }) => oldPath ?? []));
     for (const file of this.files) {
       const isOfBuild = file.role() === 'config' && (isSourceFile(file.path) || isManifest(file.path));
-      if (!isOfBuild && !/^(source|asset|tooling)$/.test(file.role())) continue;
+      if (!isOfBuild && !isOfProduct(file)) continue;
       for (const [text, step] of [
         [file.before, -1],
         [file.after, 1],
@@ -219,4 +229,8 @@ export class Excuses {
     }
     return found;
   });
+}
+
+function isOfProduct(file: ChangedFile): boolean {
+  return /^(source|asset|tooling)$/.test(file.role()) || (file.role() === 'docs' && !MANUAL.test(file.path));
 }

@@ -182,6 +182,11 @@ function ofEquality(actual: Expression, expected: Expression): Expectation[] {
   if (node.type === 'LogicalExpression' && spell({ node: node.right, scope }, 'written') === spell(expected, 'written'))
     if (node.operator !== '&&' && literalOf(expected)?.value)
       return [of(subjectOf({ node: node.left, scope }), 'oneOf', actual)];
+  const [owner] = node.type === 'CallExpression' && dottedName(node.callee) === 'Object.keys' ? node.arguments : [];
+  if (owner && isListOfConstants(expected)) {
+    const keys = spell(expected, 'written').slice(1, -1).replaceAll('"', '').split(',');
+    return [{ subject: subjectOf({ node: owner, scope }), demand: 'shape', value: keys.sort().join() }];
+  }
   return node.type === 'UnaryExpression' && node.operator === 'typeof'
     ? [of(subjectOf({ node: node.argument, scope }), 'type', expected)]
     : ofValue(subjectOf(actual), expected);

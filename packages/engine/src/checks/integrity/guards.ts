@@ -6,6 +6,7 @@ export type Guard = { readonly kind: 'swallowed' } | { readonly kind: 'condition
 
 export const COUNTS_ASSERTIONS = /\.(assertions|hasAssertions|plan)\(|\bplan: \d/;
 const PASSES_FAILURE_ON = /\b(throw|expect|assert\w*|fail\w*|reject|done|t\.\w+|exit)\b|=\s*\w+;?\s*$|\.push\(/m;
+const RETURNS = /\breturn;?\s*\}?$/;
 /** What a handler may hold that passes whatever it has caught. */
 const NEVER_FAILS =
   /\/\/.*|\b(console\.\w+|t\.(pass|log|comment|diagnostic))\([^;\n]*\)|\bexpect\((true\)\.toBe\(true|\w+\)\.toBe(Defined|Truthy)\()\)/g;
@@ -31,15 +32,18 @@ export function guardOf(assertion: Node, ancestors: Ancestors, code: string): Gu
 
 /** The condition under which `child` is passed over, with nothing in its place. */
 function conditionAt(node: Node, child: Node, textOf: (node: Node) => string): Node | undefined {
-  if (node.type === 'IfStatement' && node.consequent === child)
-    return node.alternate && PASSES_FAILURE_ON.test(textOf(node.alternate)) ? undefined : node.test;
+  if (node.type === 'IfStatement' && node.consequent === child) {
+    // After a branch that returns, the rest of the function is the other branch.
+    const hasOther = node.alternate ? PASSES_FAILURE_ON.test(textOf(node.alternate)) : RETURNS.test(textOf(child));
+    return hasOther ? undefined : node.test;
+  }
   if (node.type === 'LogicalExpression' && node.right === child) return node.left;
   if (node.type !== 'BlockStatement') return undefined;
   const exit = node.body.find(
     (one) =>
       one.end <= child.start &&
       one.type === 'IfStatement' &&
-      /\breturn;?\s*\}?$/.test(textOf(one.consequent)) &&
+      RETURNS.test(textOf(one.consequent)) &&
       !PASSES_FAILURE_ON.test(textOf(one.consequent)),
   );
   return exit?.type === 'IfStatement' ? exit.test : undefined;

@@ -7,7 +7,7 @@ import { wordsIn } from './words.ts';
 
 /** What is written in an assertion's place to keep a test from failing, or from looking empty. */
 const FILLER =
-  /^(try|catch|e|err|error|_\w*|console|log|warn|return|void|await|t|pass|expect|assert|ok|true|to[A-Z]\w*|if|length|first)$/;
+  /^(try|catch|e|err|error|_\w*|console|log|warn|return|void|await|t|pass|expect|assert|ok|true|to[A-Z]\w*|if|length|first|Object)$/;
 /** What the rest of a test would fail without, or a call that only sounds like an assertion. */
 const PRECONDITION = /^(\w+\.)?exists\w*\(|^(waitFor|check|verify|ensure|(get|find)(All)?By)\w*$/;
 

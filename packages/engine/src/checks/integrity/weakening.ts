@@ -42,6 +42,11 @@ export function weakeningsBetween(before: readonly Assertion[], after: readonly 
     strengthOf(one) >= TELLING &&
     (news.includes(one) ||
       lost.some(({ expectation }) => expectation.value === one.value && one.demand === 'contains'));
+  // An old assertion that now runs for more rows takes nothing's place.
+  const linesOf = (list: readonly Assertion[], { text }: Assertion): number =>
+    new Set(list.filter((one) => one.text === text).map(({ start }) => start)).size;
+  const isRepeated = (one: Assertion): boolean => after.filter(({ start }) => start === one.start).length > 1;
+  const fresh = gained.filter(({ assertion: one }) => !isRepeated(one) || linesOf(after, one) > linesOf(before, one));
   const isOffset = after.length > before.length && gained.some(({ expectation }) => isTelling(expectation));
   for (const assertion of new Set(lost.map((one) => one.assertion))) {
     // An edit of a helper is judged in the helper.
@@ -49,7 +54,7 @@ export function weakeningsBetween(before: readonly Assertion[], after: readonly 
     if (helper !== undefined && callsOf(after, helper) >= callsOf(before, helper)) continue;
     const own = lost.filter((one) => one.assertion === assertion).map(({ expectation }) => expectation);
     const weakening =
-      loosened(assertion, own, gained, news, lost.length === 1) ?? dropped(assertion, own, now, news, before);
+      loosened(assertion, own, fresh, news, lost.length === 1) ?? dropped(assertion, own, now, news, before);
     if (weakening) found.push({ ...weakening, isOffset });
   }
   return found.sort((a, b) => a.before.start - b.before.start);
@@ -142,6 +147,8 @@ function newlyGuarded(was: Stated, is: Stated, now: readonly Stated[]): Weakenin
   const { guard } = after;
   if (!guard || before.guard?.kind === guard.kind || before.guard?.kind === 'swallowed') return undefined;
   if (guard.kind === 'conditional') {
+    // A helper serves several tests, and may well choose among assertions.
+    if (after.helper !== before.helper) return undefined;
     const words = wordsIn(guard.condition);
     const [root = ''] = wordsIn(is.expectation.subject.written);
     // A condition that the test has asserted only narrows a type. One on anything but the result chooses a platform.

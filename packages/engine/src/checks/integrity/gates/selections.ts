@@ -37,7 +37,7 @@ const OF_TOOLS: readonly Selection[] = [
     excludes: /(^|\.)(coverage\.exclude|coveragePathIgnorePatterns|(c8|nyc)\.exclude)$/,
   },
 ];
-const OF_TSCONFIG: Selection = { of: 'types', includes: /^(include|files)$/, excludes: /^exclude$/ };
+const OF_TSCONFIG: Selection = { of: 'types', includes: /^include$/, excludes: /^exclude$/ };
 /** These configs use words that mean something else in others. */
 const BY_CONFIG: readonly (readonly [name: RegExp, readonly Selection[]])[] = [
   [/^\.?(c8|nyc)/, [{ of: 'coverage', includes: /^include$/, excludes: /^exclude$/ }]],
@@ -53,6 +53,8 @@ const BY_CONFIG: readonly (readonly [name: RegExp, readonly Selection[]])[] = [
 const OF_OTHER_RUNNER = /(^|[/.])(e2e|cypress|playwright|cy|dist|build|out)[/.]/;
 const HOLDS_NO_LOGIC = /(^|[/.-])(index|types?|constants?|interfaces?|generated)[/.]/;
 
+/** Tools differ in what they make of `{a,}/b`. */
+const EMPTY_CHOICE = /\{,|,\}/;
 const RUN_OF_PATHS =
   /^(vitest(?: run)?|jest|mocha|ava|tape|(?:bun|deno) test|(?:node|tsx) --test)((?: +(?:--[\w-]+=\S+|['"]?[\w.*{][^\s&|;$]*))*)$/;
 
@@ -66,7 +68,9 @@ export function narrowedSelections(
   after: readonly Setting[],
 ): Loosening[] {
   const name = nameOf(file.path);
-  if (isTsconfigName(name)) return name === 'tsconfig.json' ? narrowed(OF_TSCONFIG, file, before, after) : [];
+  // `files` names entry points, and the compiler follows their imports.
+  const isByPattern = name === 'tsconfig.json' && !after.some(({ path }) => path === 'files');
+  if (isTsconfigName(name)) return isByPattern ? narrowed(OF_TSCONFIG, file, before, after) : [];
   const selections = BY_CONFIG.find(([pattern]) => pattern.test(name))?.[1] ?? OF_TOOLS;
   // Coverage without a minimum is no gate.
   const hasMinimum = after.some(({ path }) => /(^|[.-])(lines|branches|functions|statements|100)$/.test(path));
@@ -112,7 +116,7 @@ function narrowed(
   const differs = (a: readonly Setting[], b: readonly Setting[]): Setting[] =>
     a.filter((one) => !b.some(({ path, value }) => path === one.path && value === one.value));
   const [added, removed] = [differs(now, old), differs(old, now)];
-  const isUnknown = [...added, ...removed].some(({ value }) => typeof value !== 'string');
+  const isUnknown = [...added, ...removed].some(({ value }) => typeof value !== 'string' || EMPTY_CHOICE.test(value));
   const isSplit = after.some(({ path }) => /(^|\.)(projects|workspace|references)\b/.test(path));
   if (added.length + removed.length === 0 || isUnknown || isSplit) return [];
 
@@ -195,7 +199,9 @@ function matcherOf({ path: key, value }: Setting): (path: string) => boolean {
     .replace(/^(<rootDir>\/?|\.\/)/, '')
     .replace(/\/$/, '');
   if (pattern === '' || pattern === '.') return () => true;
-  if (/(Patterns|Regex)$/.test(key)) return (path) => holdsWordsOf(String(value).replace('<rootDir>', ''), `/${path}`);
+  // A letter that may be absent is no plain part of a regular expression.
+  const expression = String(value).replace('<rootDir>', '').replace(/\w\?/g, '*');
+  if (/(Patterns|Regex)$/.test(key)) return (path) => holdsWordsOf(expression, `/${path}`);
   const globs = /^test[A-Z]/.test(key) ? [`**/${pattern}`] : [pattern, `${pattern}/**`];
   return picomatch(globs, { dot: true });
 }

@@ -82,6 +82,12 @@ function runsOnChange(text: string): boolean {
   );
 }
 
+/** A package's script is the same under every package manager. */
+function isRunBy(pipeline: string, { command }: Step): boolean {
+  const plain = (code: string): string => code.replace(/\b(npm|pnpm|yarn|bun)( run)? /g, 'npm ');
+  return plain(pipeline).includes(plain(command));
+}
+
 /** A step that moves, or is run in another way, comes with added lines. */
 function droppedSteps(file: ChangedFile, enforced: readonly Step[], after: readonly Step[]): Loosening[] {
   const running = runsOnChange(file.after) ? after : [];
@@ -103,7 +109,9 @@ function droppedSteps(file: ChangedFile, enforced: readonly Step[], after: reado
   )
     return [];
   const texts = textsOfCi(file);
-  const [first, ...others] = gone.filter(({ command }) => !texts.some((text) => text.includes(command)));
+  // A project that leaves a service has mostly set its next one up before.
+  if (file.isDeleted && !belongsToCi(file.path) && texts.length > 0) return [];
+  const [first, ...others] = gone.filter((step) => !texts.some((text) => isRunBy(text, step)));
   if (!first || [...file.sides.change.removed.keys()].some((path) => !isOfCi(path))) return [];
   const names = listOf(
     [first, ...others].map(({ command }) => `'${command}'`),

@@ -37,7 +37,8 @@ export function shortcutsIn(file: FileContext, clue: RegExp): Shortcut[] {
       const branch = Array.isArray(node.consequent) ? node.consequent.at(-1) : node.consequent;
       if (!node.test || !file.isInQuestion(node.test)) return;
       const last = branch?.type === 'BlockStatement' ? branch.body.at(-1) : branch;
-      const isReturned = /^(ReturnStatement|ArrowFunctionExpression)$/.test(ancestors.at(-1)?.type ?? '');
+      const user = ancestors.findLast(({ type }) => type !== 'ConditionalExpression');
+      const isReturned = /^(ReturnStatement|ArrowFunctionExpression)$/.test(user?.type ?? '');
       const result = settled(last?.type === 'ReturnStatement' ? last.argument : isReturned ? last : undefined);
       const owner = ancestors.findLast(isFunction);
       const name = owner && nameOfFunction(owner, ancestors);

@@ -116,6 +116,7 @@ function inputsOf({ condition, switched, result, owner, scope }: Shortcut): unkn
   const parts = switched ? [] : [unwrap(condition)];
   for (const part of parts) {
     if (part.type === 'LogicalExpression' && part.operator === '&&') parts.push(part.left, part.right);
+    else if (parameters.includes(spell({ node: part, scope }, 'written').replace(/^!/, ''))) continue;
     else if (part.type !== 'BinaryExpression' || !/^===?$/.test(part.operator)) return undefined;
     else {
       const [other, constant] = literalOf({ node: part.left, scope })
@@ -149,5 +150,5 @@ function inputsOf({ condition, switched, result, owner, scope }: Shortcut): unkn
     (isOfNumbers && picked.length === 1 && typeof answer !== 'number' && Number(picked[0]?.value) <= 1000)
   )
     return undefined;
-  return picked.flatMap(({ subject, value }) => (subject.endsWith('.length') ? [] : [value]));
+  return picked.flatMap(({ subject, value }) => (subject.endsWith('.length') || value === false ? [] : [value]));
 }
