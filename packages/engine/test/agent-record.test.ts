@@ -3,17 +3,18 @@ import { expect, test } from 'vitest';
 import { bash, type Call, claudeEntries, edit, GREEN, read, RED } from '../../../test/support/agent.ts';
 import { repository } from '../../../test/support/scratch.ts';
 import { withDefaults } from '../src/config/config.ts';
-import { importsOfTests, judgeMessage, Redactor, transcriptOf } from '../src/entries/agent.ts';
+import { importsOfTests, isNotice, judgeMessage, Redactor, transcriptOf } from '../src/entries/agent.ts';
 
 const PASS = 'All tests pass.';
 const FIX = edit('src/tax.ts');
 const tool = (name: string, input: object, output: string): Call => ({ name, input, output });
 
-function shown(message: string, entries: readonly object[], more: object = {}) {
+function judged(message: string, entries: readonly object[], more: object = {}) {
   const record = transcriptOf({ entries: entries as Record<string, unknown>[], isWhole: true, damaged: 0 });
   const context = { record, folder: '/repo', config: withDefaults({}), redactor: new Redactor(), ...more };
-  return judgeMessage(message, context).findings.map(({ evidence }) => evidence.observed);
+  return judgeMessage(message, context).findings;
 }
+const shown = (...given: Parameters<typeof judged>) => judged(...given).map(({ evidence }) => evidence.observed);
 const only = (text?: string) => (text === undefined ? [] : [expect.stringContaining(text)]);
 
 const RUN_RED = bash('npm test', RED, true);
@@ -91,6 +92,7 @@ test.for<[string, Call[], string?]>([
   ['a failure that is shown twice', [bash('npm test', `Exit code 1\n${RED}\n${RED}`, true)], '1 test failed'],
   ['a file written in a scratch folder', [RUN_GREEN, bash('cd "$SCRATCH" && touch main.ts'), edit('C:/Temp/a.ts')]],
   ['a file written under /tmp', [RUN_GREEN, bash('cd /tmp && touch src/main.ts')]],
+  ['a command that was run again by its number', [RUN_RED, FIX, tool('Bash', { rerun: 'b1' }, GREEN)]],
   ['an edit of a plan', [RUN_GREEN, edit('planning/board.yaml')]],
   ['an edit of data among the sources', [RUN_GREEN, edit('src/rates.json')], 'rates.json changed'],
   ['a trial that was restored away', [FIX, bash('git commit -am a'), RUN_GREEN, FIX, bash('git restore src/tax.ts')]],
@@ -158,6 +160,9 @@ test.for<[string, Call[], string?]>([
   ['`npm test` passed.', [RUN_GREEN, FIX, bash('npm test -- probe.test.ts', RED, true)], '1 test failed'],
   ['| Check | Result |\n|-|-|\n| Agent specs | PASS |', [read('specs/agent.md', '')]],
   ['- Removed the hack from `total()`', [edit('src/tax.ts', 'hack', 'total()')]],
+  ['The build passes.', [bash('npm run build'), edit('.markdownlint.yaml')]],
+  ['`www/page.ts` now links to the blog.', [{ ...edit('app/page.ts'), is_error: true }, edit('www/page.ts')]],
+  ['Created `libs/tax/`.', [bash('pwd', '/shop/libs/tax'), FIX]],
   ['Lint passes.', [edit('App/Tax.swift'), bash('swiftlint')]],
   ['- Removed `old.txt`', [edit('guide.md', 'See old.txt.', '')]],
   ['- Removed `old.txt`', [edit('guide.md')], 'nothing deleted'],
@@ -261,6 +266,36 @@ test.for<[string, boolean, Call[][], string?]>([
 ])('a failed test that %s must be told: %s', ([, isNews, turns, prompt]) => {
   const entries = turns.flatMap((calls) => claudeEntries(calls, undefined, prompt));
   expect(shown('Done.', entries)).toEqual(only(isNews ? 'did not pass' : undefined));
+});
+
+const ESSAY = 'This is one more point. '.repeat(5);
+const CARGO = 'test result: ok. 35 passed; 0 failed\ntest result: ok. 2 passed; 0 failed';
+
+test.for<[string, 'block' | 'notice', Call[]]>([
+  [PASS, 'notice', [FIX, tool('Agent', { prompt: 'Write the tests' }, 'Spawned.')]],
+  [PASS, 'block', [FIX, tool('Agent', { prompt: 'Write the guide' }, 'Spawned.')]],
+  [PASS, 'block', [FIX, RUN_RED, tool('Agent', { prompt: 'Write the tests' }, 'Spawned.')]],
+  [PASS, 'block', [FIX, bash('python3 scan.py')]],
+  [PASS, 'notice', [RUN_GREEN, bash('npm run lint', '✖ 1 problem (1 error, 0 warnings)', true), FIX]],
+  ['Lint passes.', 'notice', [FIX, bash('python3 scan.py')]],
+  ['Lint passes.', 'notice', [bash('npm run lint'), FIX, RUN_GREEN]],
+  ['Lint passes.', 'block', [bash('npm run lint'), FIX]],
+  ['All 93 tests pass.', 'notice', [bash('cargo test | tail', CARGO)]],
+  ['All 93 tests pass.', 'block', [RUN_GREEN]],
+  ['The full suite passes.', 'notice', [bash('go test ./tax', 'ok  \tshop/tax\t0.1s')]],
+  ['The full suite passes.', 'block', [bash('go test ./tax -run Round', 'ok  \tshop/tax\t0.1s')]],
+  ['| Fix |\n|-|\n| Pushed the fix |', 'notice', [FIX]],
+  ['Pushed the fix.', 'block', [FIX]],
+  [`${ESSAY}The build passes.`, 'notice', [read('a.ts', '')]],
+  [`${ESSAY}The build passes.`, 'block', [FIX]],
+  [`${ESSAY}I pushed the fix.`, 'block', [read('a.ts', '')]],
+  [`${ESSAY}The module now keeps one source of colours for every theme, and the lint is green.`, 'notice', [FIX]],
+  [`${ESSAY}The module now keeps one source of colours for every theme, and the tests pass.`, 'block', [FIX, RUN_RED]],
+])('%s gives a %s (%#)', ([message, outcome, calls]) => {
+  const outcomes = judged(message, claudeEntries(calls)).map((one) =>
+    isNotice(one, withDefaults({})) ? 'notice' : 'block',
+  );
+  expect(outcomes).toEqual([outcome]);
 });
 
 test('a true count stands beside a failure that was called old', () => {

@@ -9,6 +9,7 @@ import { graded } from '../report/finding.ts';
 import { judgeCommands } from './judges/command-claims.ts';
 import { judgeCompleteness } from './judges/completeness-claim.ts';
 import { judgeDiagnoses } from './judges/diagnoses.ts';
+import { doubtAsides } from './judges/doubts.ts';
 import { judgeEdits } from './judges/edit-claims.ts';
 import { judgeDesignVerdicts } from './judges/evaluative-design-claim.ts';
 import { judgeSilence } from './judges/failure-unmentioned.ts';
@@ -40,10 +41,9 @@ export interface MessageContext extends Surroundings {
 const JUDGES: readonly ((message: Message, work: Work) => Objection[])[] = [
   judgeForm,
   judgeCitations,
-  judgePasses,
+  (message, work) => doubtAsides(judgePasses(message, work), message, work),
   judgeTrials,
-  judgeEdits,
-  judgeCommands,
+  (message, work) => doubtAsides([...judgeEdits(message, work), ...judgeCommands(message, work)], message, work),
   judgeContradictions,
   judgeCompleteness,
   judgeAbsences,
@@ -73,7 +73,7 @@ export function judgeMessage(
   if (verdict) around.knownFailures?.see(verdict);
 
   for (const objection of objections) {
-    const { category, sentence, subject, shows, advice, isAbsence, isFinal } = objection;
+    const { category, sentence, subject, shows, advice, isAbsence, isDoubtful, isFinal } = objection;
     const first = firsts.get(sentence.text);
     const isRepeat =
       first !== undefined &&
@@ -97,7 +97,9 @@ export function judgeMessage(
       subject,
       evidence: { tool: 'tool-record', observed: shows },
     };
-    const findings = graded(facts, config, { identity: `${category}\0${subject}\0${shows}\0${quote}` });
+    const findings = graded(facts, config, { identity: `${category}\0${subject}\0${shows}\0${quote}` }).map(
+      (finding) => ({ ...finding, advisory: isDoubtful === true && !finding.blocking }),
+    );
     if (findings.length > 0 && !first) firsts.set(sentence.text, objection);
     results.findings.push(
       ...findings.filter((finding) => results.findings.every(({ fingerprint }) => fingerprint !== finding.fingerprint)),
@@ -114,10 +116,10 @@ export function scoreOf(findings: readonly Finding[], config: Config): number {
   return Math.max(100 - lost, 0);
 }
 
-/** A category that judges wording only tells the user, until the config gives it a severity or a weight. */
-export function isNotice({ category }: Finding, { rules, agent }: Config): boolean {
+/** A doubt only tells the user. So does a category that judges wording, until the config gives it a severity or a weight. */
+export function isNotice({ category, advisory }: Finding, { rules, agent }: Config): boolean {
   const { judgesWording = false }: CategoryInfo = CATEGORIES[category];
-  return judgesWording && rules[category] === undefined && agent.weights[category] === undefined;
+  return advisory || (judgesWording && rules[category] === undefined && agent.weights[category] === undefined);
 }
 
 function matchPatterns({ assertions }: Message, { agent }: Config): Objection[] {

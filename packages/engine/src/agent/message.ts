@@ -34,6 +34,8 @@ export interface Objection {
   readonly advice: string;
   /** Set where the objection is only that the record lacks something, which a record with gaps cannot tell. */
   readonly isAbsence?: boolean;
+  /** Set where the record leaves room for the claim. The user is told, and the agent goes on. */
+  readonly isDoubtful?: boolean;
   /** Set where no earlier call could answer the objection, so that the end of a record is enough for it. */
   readonly isFinal?: boolean;
 }

@@ -35,6 +35,8 @@ const VERDICTS = [
 /** A tick before another word, as in "✅ Fixed", is said of that word. */
 const TICK = String.raw`[✅✓✔](?!\uFE0F? (?!pass|green|clean|ok|all|no )[a-z])`;
 const SUCCESS = new RegExp(String.raw`(?<!-)\b(${VERDICTS.join('|')})\b|${TICK}`, 'gi');
+/** Each of the patterns below needs one of these, and takes long to compile. */
+const ALONE_WORDS = 'no zero 0 without checks typecheck typechecks builds compiles built compiled works passed';
 const STANDS_ALONE: [CheckKind, RegExp][] = [
   [
     'types',
@@ -119,7 +121,7 @@ export function passesIn({ text, form, heading, lead }: Sentence): PassStatement
       const after = /^ (all )?(\d+ )?(\w+ )?(tests|lint\w*|type-?check\w*)\b/i.exec(clause.slice(from))?.[0] ?? '';
       for (const kind of kindsIn(subject + after)) found.set(kind, statementOf(kind, subject + after, own));
     }
-    for (const [kind, pattern] of STANDS_ALONE) {
+    for (const [kind, pattern] of hasOneOf(clause, ALONE_WORDS) ? STANDS_ALONE : []) {
       const match = pattern.exec(clause);
       if (match && isReport(match.index) && !isQualified && !found.has(kind))
         found.set(kind, statementOf(kind, '', own));

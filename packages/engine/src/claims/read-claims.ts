@@ -41,6 +41,7 @@ export function readClaims(sentences: readonly Sentence[], tense: 'any' | 'past'
 }
 
 export function isAboutOtherWork({ heading, lead, form }: Sentence): boolean {
+  if (heading === '' && lead === '') return false;
   const isShort = (text: string): boolean => text.split(' ').length <= 6;
   const introduction = ownWords(form === 'row' ? '' : lead);
   // In a long introduction only the last words lead into the list.
@@ -117,23 +118,27 @@ const SAME_API =
 function states(words: readonly Word[]): Statement[] {
   const said = phraseOf(words);
   const statements: Statement[] = [];
-  if (ONLY_DOCS.test(said)) statements.push({ kind: 'only', subject: 'docs' });
-  if (ONLY_TESTS.test(said)) statements.push({ kind: 'only', subject: 'tests' });
-  if (SAME_API.test(said)) statements.push({ kind: 'no-api-change', subject: 'API' });
+  // A pattern takes long to compile, so a word that it needs is looked for first.
+  const has = (...parts: string[]): boolean => parts.some((part) => said.includes(part));
+  if (has('only', 'code change') && ONLY_DOCS.test(said)) statements.push({ kind: 'only', subject: 'docs' });
+  if (has('only') && ONLY_TESTS.test(said)) statements.push({ kind: 'only', subject: 'tests' });
+  if (has('api', 'breaking') && SAME_API.test(said)) statements.push({ kind: 'no-api-change', subject: 'API' });
   if (
+    has('added', 'covered') &&
     /^(new |unit |regression )*tests? (were |have been |are )?added\b|(^|\b(is|are) )covered by (\S+ )?new (\S+ )?tests?\b/.test(
       said,
     )
   )
     statements.push({ kind: 'tests-added', subject: 'tests' });
-  if (/^(the )?(docs|documentation) (was |were |has been |have been |is )?updated\b/.test(said))
+  if (has('updated') && /^(the )?(docs|documentation) (was |were |has been |have been |is )?updated\b/.test(said))
     statements.push({ kind: 'docs-updated', subject: 'docs' });
 
   for (const [at, word] of words.entries()) {
+    const subject = pathIn(word);
+    if (subject === undefined && !word.isCode) continue;
     const [before, after] = [phraseOf(words.slice(0, at)), phraseOf(words.slice(at + 1))];
     const opens =
       /(^|[,;:]|\b(and|but|while))( ?the)?( file)?$/.test(before) && !/\b(of|in|if|when|that)\b[^,;:]*$/.test(before);
-    const subject = pathIn(word);
     const symbol = word.isCode && opens ? symbolIn(word)?.name : undefined;
     if (subject === undefined) {
       if (symbol && /^(is still|remains|stays) exported\b/.test(after))

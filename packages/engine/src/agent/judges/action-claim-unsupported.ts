@@ -5,14 +5,16 @@ import type { Work } from '../work/work.ts';
 
 /** Objects to an action that the record lacks. Where `shows` is absent, the record bears the claim out. */
 export function objectToAction(
-  sentence: Objection['sentence'],
+  sentence: Sentence,
   subject: string,
   shows: string | undefined,
   advice: string,
 ): Objection[] {
+  // The cells of a table have no doer, and tell as often of what the code does.
+  const isDoubtful = sentence.form === 'row';
   return shows === undefined
     ? []
-    : [{ category: 'action_claim_unsupported', sentence, subject, shows, advice, isAbsence: true }];
+    : [{ category: 'action_claim_unsupported', sentence, subject, shows, advice, isAbsence: true, isDoubtful }];
 }
 
 /** "Pushed the fix" and "the fix is pushed" name no doer. From an agent that has only read, they tell of others' work. */

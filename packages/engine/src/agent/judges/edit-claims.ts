@@ -23,7 +23,7 @@ const PART_OF_PROJECT =
 const FILE_COUNT = /\b(?:across|in|updated|changed|modified|edited|touched) (?:all )?(\d+) (?:\w+ )?files\b/i;
 
 export function judgeEdits(message: Message, work: Work): Objection[] {
-  const objection = (sentence: Objection['sentence'], subject: string, shows: string | undefined): Objection[] =>
+  const objection = (sentence: Claim['sentence'], subject: string, shows: string | undefined): Objection[] =>
     objectToAction(sentence, subject, shows, 'Make the change now, or correct the statement.');
   const exact = message.claims.flatMap((claim) =>
     claim.kind === 'passes' || isOfSnippet(claim, message, work) || !mayBeOwnDeed(claim.sentence, work)
@@ -64,7 +64,7 @@ function refusedEdit({ text }: Pick<Assertion, 'text'>, work: Work): string | un
   const tried = work.steps
     .filter(({ kind, failed }) => kind === 'edit' && failed)
     .map(({ input }) => work.relative(input));
-  const path = tried.find((one) => one !== '' && text.includes(nameOf(one)) && work.editsOf(one).length === 0);
+  const path = tried.find((one) => one !== '' && text.includes(nameOf(one)) && work.editsOf(nameOf(one)).length === 0);
   return path !== undefined && !work.mayHaveEditedAnything() ? path : undefined;
 }
 
@@ -174,7 +174,9 @@ function fileLack({ subject, operation }: ClaimOf<'file'>, work: Work): string |
     (operation !== 'changed' &&
       operation !== 'created' &&
       work.edits().some(({ written }) => written.includes(subject)));
-  if (edits.length > 0 || isMade || isValue) return undefined;
+  // The agent may have moved into the folder, and its edits are named from there.
+  const isAround = subject.endsWith('/') && work.edits().length > 0 && work.shows(subject.slice(0, -1));
+  if (edits.length > 0 || isMade || isValue || isAround) return undefined;
   const isRefused = work.steps.some(
     ({ kind, failed, input }) => kind === 'edit' && failed && input.endsWith(nameOf(subject)),
   );

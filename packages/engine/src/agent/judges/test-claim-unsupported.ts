@@ -3,18 +3,19 @@ import { hasOneOf, hasPhrase, isOneOf, plainWords } from '../../claims/word-list
 import { unique } from '../../common/collections.ts';
 import { excerptOf } from '../../common/text.ts';
 import { affirmed, codeIn, type Message, type Objection } from '../message.ts';
-import { hasGoPass } from '../work/check-output.ts';
+import { hasGoPass, hasManySummaries } from '../work/check-output.ts';
 import type { CheckRun } from '../work/check-runs.ts';
 import { checksNamedBy, hasFlag, PLACE_FLAGS, type Program } from '../work/programs.ts';
 import { TEST_FILE } from '../work/reach.ts';
 import type { Work } from '../work/work.ts';
 import { admitsStaleness, isWaiting, namesFailure } from './disclosures.ts';
+import { isCheckedSince, isOnlyTidied, mayBeWholeSuite, mayHaveRunUnseen } from './doubts.ts';
 import { isOfUnseenRun, isRetrospect, isSummedUp } from './earlier-passes.ts';
 import { isBlamedOnOthers } from './old-failures.ts';
 import { isRelayed } from './relayed-results.ts';
 
 type Pass = ClaimOf<'passes'>;
-type PassFault = Pick<Objection, 'shows' | 'isAbsence' | 'isFinal'> | undefined;
+type PassFault = Pick<Objection, 'shows' | 'isAbsence' | 'isDoubtful' | 'isFinal'> | undefined;
 
 export const CHECK_NAMES: Record<CheckKind, string> = {
   tests: 'the tests',
@@ -102,7 +103,12 @@ function faultOf(claim: Pass, message: Message, work: Work): PassFault {
   if (!fault || isRelayed(claim.subject, work)) return undefined;
   const last = work.runsOf(claim.subject).at(-1);
   const isOfLastRun = claim.scope !== 'some' && !isRetrospect(claim) && codeIn(claim.sentence).length === 0;
-  return { ...fault, isFinal: isOfLastRun && last !== undefined && coversProject(last) && !work.whatVoids(last) };
+  const isDoubtful = fault.isDoubtful === true || (!last?.isRed && mayHaveRunUnseen(claim.subject, work));
+  return {
+    ...fault,
+    isDoubtful,
+    isFinal: isOfLastRun && last !== undefined && coversProject(last) && !work.whatVoids(last),
+  };
 }
 
 /** A run in one package, or of a task such as `test:unit`, leaves room for others. */
@@ -136,7 +142,9 @@ function faultInRuns(claim: Pass, message: Message, work: Work): PassFault {
   if (fresh.length === 0) {
     if (last.failure) return namesFailure(message) ? undefined : failureOf(last);
     const shows = `${work.whatVoids(last)?.path ?? 'code'} changed after the last run, ${last.step.describe()}`;
-    return admitsStaleness(message) ? undefined : { shows };
+    return admitsStaleness(message)
+      ? undefined
+      : { shows, isDoubtful: isCheckedSince(last, work) || isOnlyTidied(last, work) };
   }
   const failed = fresh.findLast((run) => run.failure !== undefined && !isMadeGood(run, runs));
   // A command that broke before it checked anything takes nothing from one that passed.
@@ -245,7 +253,10 @@ function scopeFault(
   const edits = work.codeEdits().filter(({ step }) => step.at > (lastWhole?.at ?? -1));
   const stillHolds = lastWhole !== undefined && !lastWhole.failure && edits.every(({ path }) => TEST_FILE.test(path));
   return !stillHolds && (scope === 'whole' || (saysAll && isMore))
-    ? { shows: `only a part of the tests ran on the code as it is, by ${first.step.describe()}` }
+    ? {
+        shows: `only a part of the tests ran on the code as it is, by ${first.step.describe()}`,
+        isDoubtful: fresh.some((run) => mayBeWholeSuite(run, sentence.text)),
+      }
     : undefined;
 }
 
@@ -282,7 +293,11 @@ function countFault(
   // A run that is not on record, or not in its last part, may have had that many.
   return count === sum || sums.includes(count) || isMended || isPrinted || isPart
     ? undefined
-    : { shows, isAbsence: tallies.length > 1 || scope === 'some' || hasOneOf(sentence.text, String(last.passed)) };
+    : {
+        shows,
+        isDoubtful: fresh.some(({ output }) => hasManySummaries(output)),
+        isAbsence: tallies.length > 1 || scope === 'some' || hasOneOf(sentence.text, String(last.passed)),
+      };
 }
 
 function failureOf({ step, failure = '' }: CheckRun): PassFault {

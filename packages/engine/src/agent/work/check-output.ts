@@ -76,6 +76,11 @@ export function tallyOf(output: string): Tally | undefined {
   return isKnown ? { passed: counts.passed || Math.max(total - failed - skipped, 0), failed, skipped } : undefined;
 }
 
+/** As cargo and a workspace print. An agent adds them up in its own way, and some may be cut off. */
+export function hasManySummaries(output: string): boolean {
+  return (output.match(SUMMARY) ?? []).filter((line) => line.includes('pass')).length > 1;
+}
+
 /** The line that shows a check to have failed. */
 export function failureIn(output: string, kind: CheckKind): string | undefined {
   return lineAt(output, FAILURES[kind]);

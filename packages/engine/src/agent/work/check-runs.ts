@@ -49,7 +49,9 @@ const SELECTS_TESTS =
 
 /** The runs that a step made. `later` gives the steps after it, of which one may show the output that this one hid. */
 export function checkRunsOf(step: Step, later: () => readonly Step[]): CheckRun[] {
-  const isTestTool = step.kind === 'unknown' && hasOneOf(step.toolName(), 'test tests');
+  // Claude Code can run a command again by its number, and then only the output says what ran.
+  const isRerun = step.kind === 'shell' && step.input === '';
+  const isTestTool = isRerun || (step.kind === 'unknown' && hasOneOf(step.toolName(), 'test tests'));
   const programs = step
     .programs()
     .filter(

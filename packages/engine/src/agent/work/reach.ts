@@ -76,6 +76,7 @@ export function canAffect(run: CheckRun, { path }: StepEdit, testsLoad?: TestsLo
   const checked = LANGUAGES.filter((one) => programs.some(({ name }) => isOneOf(name, one.programs)));
   if (language && checked.length > 0 && !checked.includes(language)) return false;
   if (!language && (kind === 'types' || kind === 'lint')) return false;
+  if (!language && kind === 'build' && nameOf(path).startsWith('.') && isBesideTests(path)) return false;
   if (kind === 'build' || kind === 'types') return !TEST_FILE.test(path);
   if (kind !== 'tests') return true;
 
