@@ -14,7 +14,7 @@ export async function main(): Promise<void> {
   // With nowhere to say that stderr is lost, the exit code must still be the right one.
   process.stderr.on('error', () => undefined);
 
-  const code = await runCommand(process.argv.slice(2), tuneForLongRun);
+  const code = await runCommand(process.argv.slice(2), tuneForCheck);
   const exit = (): void => {
     if (outputError) process.stderr.write(`izri: Cannot write to standard output (${describeError(outputError)}).\n`);
     // A connection that outlived the registry's deadline must not keep the process alive.
@@ -25,15 +25,15 @@ export async function main(): Promise<void> {
 }
 
 /** Runs the command, and leaves the process as it was. */
-export function runCommand(args: readonly string[], beforeLongRun?: () => void): Promise<ExitCode> {
-  return run(args, beforeLongRun).catch(explainFailure);
+export function runCommand(args: readonly string[], beforeCheck?: () => void): Promise<ExitCode> {
+  return run(args, beforeCheck).catch(explainFailure);
 }
 
 /**
- * A check of everything has much warm code and little hot. V8's optimiser would spend a third of the processor on it,
+ * A check has much warm code and little hot. V8's optimiser would spend a third of the processor on it,
  * mostly by inlining, and take that time from the check itself.
  */
-function tuneForLongRun(): void {
+function tuneForCheck(): void {
   setFlagsFromString('--no-turbo-inlining');
   // Node 20's V8 also calls code hot far sooner than later ones do. They have no such flag, and would complain of it.
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=700000');

@@ -14,7 +14,7 @@ import { addAgentCommands } from './flags/agent.ts';
 import { judging, reporting } from './flags/shared.ts';
 import { addTeamCommands } from './flags/team.ts';
 
-export async function run(args: readonly string[], beforeLongRun?: () => void): Promise<ExitCode> {
+export async function run(args: readonly string[], beforeCheck?: () => void): Promise<ExitCode> {
   let code: ExitCode = ExitCode.passed;
   const program = new Command('izri')
     .description('Checks whether what a change says about itself is true.')
@@ -57,7 +57,7 @@ export async function run(args: readonly string[], beforeLongRun?: () => void): 
     .option('--prune-baseline', 'drop what is fixed from the baseline, and add nothing')
     .option('--no-cache', 'with --all, check every file afresh and store nothing')
     .action(async (paths: string[], flags: CheckFlags) => {
-      if (flags.all || flags.writeBaseline || flags.pruneBaseline) beforeLongRun?.();
+      beforeCheck?.();
       code = await runCheck(paths, flags);
     });
 

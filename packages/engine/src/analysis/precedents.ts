@@ -110,7 +110,10 @@ export class Precedents {
         const tail = `/${childPath(folderOf(rest), stemOf(nameOf(rest)))}`;
         const places = (this.placesByStem().get(nameOf(tail)) ?? []).filter((place) => `/${place}`.endsWith(tail));
         const near = places.filter((place) => isWithin(scope, place));
-        return (near.length > 0 ? near : places).slice(0, SAMPLE).map((place) => `/${place}`.slice(1, -tail.length));
+        return (near.length > 0 ? near : places)
+          .sort()
+          .slice(0, SAMPLE)
+          .map((place) => `/${place}`.slice(1, -tail.length));
       });
     const likeliest = [...groupBy(proposed, (folder) => folder).values()].sort((a, b) => b.length - a.length);
     const scored = likeliest.slice(0, 5).map(([folder]) => ({
@@ -123,12 +126,13 @@ export class Precedents {
 
   /** Every folder, and every file without its endings, by its last name. */
   private readonly placesByStem = once(() => {
-    const places = new Set<string>();
+    const [places, folders] = [new Array<string>(), new Set<string>()];
     for (const file of this.project.tree.filesUnrecorded()) {
-      places.add(childPath(folderOf(file), stemOf(nameOf(file))));
-      for (let folder = folderOf(file); folder !== ''; folder = folderOf(folder)) places.add(folder);
+      places.push(childPath(folderOf(file), stemOf(nameOf(file))));
+      for (let folder = folderOf(file); folder !== '' && !folders.has(folder); folder = folderOf(folder))
+        folders.add(folder);
     }
-    return groupBy([...places].sort(), nameOf);
+    return groupBy(new Set([...places, ...folders]), nameOf);
   });
 
   private readonly usesIn = memoize((scope: string) => {

@@ -1,4 +1,4 @@
-import { groupBy, memoize, once } from '../common/collections.ts';
+import { memoize, once, placeIn } from '../common/collections.ts';
 import { folderOf, isSourceFile, isWithin, nameOf } from '../common/paths.ts';
 import { escapeRegExp } from '../common/text.ts';
 import type { Resolver } from '../modules/resolve/resolver.ts';
@@ -18,15 +18,16 @@ export function exclusionsByReach(
   const { tree, facts, manifests, config } = project;
   const exclusionOf = exclusionsFor(config, named);
   const packageOf = (file: string): string => manifests.above(folderOf(file))[0]?.folder ?? '';
-  const checkedByPackage = once(() =>
-    groupBy(
-      tree.filesUnrecorded().filter((file) => isSourceFile(file) && !exclusionOf(file)),
-      packageOf,
-    ),
-  );
+  const sorted = once(() => tree.filesUnrecorded().toSorted());
+  const checkedIn = memoize((home: string): string[] => {
+    // '0' is the character after '/'.
+    const within =
+      home === '' ? sorted() : sorted().slice(placeIn(sorted(), `${home}/`), placeIn(sorted(), `${home}0`));
+    return within.filter((file) => isSourceFile(file) && !exclusionOf(file) && packageOf(file) === home);
+  });
 
   const reachedIn = memoize((place: string): ReadonlySet<string> => {
-    const checked = checkedByPackage().get(packageOf(place)) ?? [];
+    const checked = checkedIn(packageOf(place));
     const clue = new RegExp(`['"/@~#]${escapeRegExp(nameOf(place).replace(/(?<=.)\.\w+$/, ''))}['"/.]`);
     tree.prefetch(checked);
     const reached = new Set(checked.filter((file) => clue.test(tree.readUnrecorded(file) ?? '')));

@@ -16,11 +16,9 @@ export const dependencyUndeclared: Check = {
   files: isSourceFile,
   atRisk: importsAtRisk,
   run: (file) =>
-    file
-      .references()
-      .flatMap(({ reference, resolution }) =>
-        resolution.kind === 'undeclared' && !reference.optional ? reportUndeclared(file, reference, resolution) : [],
-      ),
+    file.fromReferences(({ reference, resolution }) =>
+      resolution.kind === 'undeclared' && !reference.optional ? reportUndeclared(file, reference, resolution) : [],
+    ),
 };
 
 function reportUndeclared(file: FileContext, reference: ModuleReference, resolution: UndeclaredResolution): Remark[] {

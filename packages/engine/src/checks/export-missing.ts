@@ -18,11 +18,9 @@ export const exportMissing: Check = {
   files: isSourceFile,
   atRisk: importsAtRisk,
   run: (file) =>
-    file
-      .references()
-      .flatMap(({ reference, resolution }) =>
-        resolution.kind === 'file' ? checkNames(file, reference, resolution) : [],
-      ),
+    file.fromReferences(({ reference, resolution }) =>
+      resolution.kind === 'file' ? checkNames(file, reference, resolution) : [],
+    ),
 };
 
 export function checkNames(file: FileContext, reference: ModuleReference, resolution: FileResolution): Remark[] {

@@ -69,6 +69,13 @@ export class FileContext {
     return this.resolved;
   }
 
+  /** What `judge` says of each import. This runs for every import and check, where `flatMap` would be most of the cost. */
+  fromReferences<T>(judge: (resolved: ResolvedReference) => readonly T[]): T[] {
+    const all: T[] = [];
+    for (const resolved of this.references()) for (const one of judge(resolved)) all.push(one);
+    return all;
+  }
+
   /** The syntax tree of each script in the file. */
   syntax(): ReturnType<typeof parseFile> {
     // A source file has its facts, so it was not refused.

@@ -23,7 +23,7 @@ export const importUnresolved: Check = {
   files: isSourceFile,
   atRisk: importsAtRisk,
   run: (file) =>
-    file.references().flatMap(({ reference, resolution }) => {
+    file.fromReferences(({ reference, resolution }) => {
       const { start, specifier: subject, optional } = reference;
       if (resolution.kind === 'unknown')
         return [{ start, subject, reason: resolution.reason, mishap: optional ? undefined : resolution.mishap }];

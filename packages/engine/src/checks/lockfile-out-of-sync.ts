@@ -1,6 +1,7 @@
-import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation } from 'jsonc-parser';
 import { derived } from '../analysis/derived.ts';
 import { asRecord, asString, asStrings, once } from '../common/collections.ts';
+import { jsonTreeOf } from '../common/json.ts';
 import { childPath, folderOf, isManifest, nameOf, relativePath } from '../common/paths.ts';
 import { escapeRegExp } from '../common/text.ts';
 import type { Remark } from '../findings/observation.ts';
@@ -50,7 +51,7 @@ export const lockfileOutOfSync: Check = {
     if (typeof lockfiles === 'string') return [{ subject: 'its lockfile', reason: lockfiles }];
     const [first] = lockfiles;
     if (!first) return undefined;
-    const root = once(() => parseTree(file.text, [], { allowTrailingComma: true }));
+    const root = once(() => jsonTreeOf(file.text));
 
     return asked.flatMap(({ field, key }): Remark | [] => {
       // Of several lockfiles, any may be the one that is used.

@@ -17,7 +17,7 @@ export const packageContents: Check = {
   files: isSourceFile,
   atRisk: (sides) => ({ words: breakingBumps(sides) }),
   isBrokenByChange,
-  run: (file) => file.references().flatMap((resolved) => lookInside(file, resolved)),
+  run: (file) => file.fromReferences((resolved) => lookInside(file, resolved)),
 };
 
 /** Looks inside the built-in or the package that a reference names. */

@@ -12,6 +12,15 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
   return (key) => store.get(key) ?? remember(store, key, () => compute(key));
 }
 
+/** Keeps only the latest answer, for a question that a file's checks ask one after another. */
+export function memoizeLast<K, V>(compute: (key: K) => V): (key: K) => V {
+  let last: { key: K; value: V } | undefined;
+  return (key) => {
+    if (last?.key !== key) last = { key, value: compute(key) };
+    return last.value;
+  };
+}
+
 export function once<V>(compute: () => V): () => V {
   let result: { value: V } | undefined;
   return () => (result ??= { value: compute() }).value;
@@ -36,7 +45,7 @@ export function asString(value: unknown): string | undefined {
 
 /** Reads a field that may hold one string or a list of them. */
 export function asStrings(value: unknown): string[] {
-  return [value].flat().filter((item) => typeof item === 'string');
+  return (Array.isArray(value) ? value : [value]).filter((item) => typeof item === 'string');
 }
 
 /** Orders by code unit, so that the result is the same in every locale. */
@@ -58,9 +67,10 @@ export function placeIn(sorted: readonly string[], text: string): number {
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
   const groups = new Map<K, [T, ...T[]]>();
   for (const item of items) {
-    const group = groups.get(keyOf(item));
+    const key = keyOf(item);
+    const group = groups.get(key);
     if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
+    else groups.set(key, [item]);
   }
   return groups;
 }

@@ -1,5 +1,5 @@
-import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
-import { isRecord } from './collections.ts';
+import { type Node, parse, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { isRecord, memoizeLast } from './collections.ts';
 import { LineMap } from './text.ts';
 
 export interface ParsedJson {
@@ -30,3 +30,8 @@ export function parseJsonObject(text: string): ParsedJson {
     .toLowerCase();
   return { value, problem: `is not valid JSON (${cause} at line ${new LineMap(text).positionOf(error.offset).line})` };
 }
+
+/** The values with their places in the text. */
+export const jsonTreeOf = memoizeLast((text: string): Node | undefined =>
+  parseTree(text, [], { allowTrailingComma: true }),
+);

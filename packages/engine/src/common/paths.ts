@@ -1,9 +1,9 @@
 // Inside the engine a path is relative to the repository's root and uses `/`. The root itself is ''.
 import { posix } from 'node:path';
+import { memoizeLast } from './collections.ts';
 
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
-}
+/** The answer is the key of many maps, and a string that is kept need not be hashed again. */
+export const folderOf = memoizeLast((path: string): string => path.slice(0, Math.max(path.lastIndexOf('/'), 0)));
 
 export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
@@ -56,9 +56,9 @@ export function withoutScriptExtension(path: string): string {
   return path.replace(SCRIPT_EXTENSION, '');
 }
 
-export function isSourceFile(path: string): boolean {
-  return /\.([cm]?[jt]s|[jt]sx|vue|svelte|astro)$/.test(path);
-}
+export const isSourceFile = memoizeLast((path: string): boolean =>
+  /\.([cm]?[jt]s|[jt]sx|vue|svelte|astro)$/.test(path),
+);
 
 export function isDeclarationFile(path: string): boolean {
   return /\.d\.([cm]?|[^./]+\.)ts$/.test(path);

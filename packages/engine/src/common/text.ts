@@ -30,7 +30,7 @@ export class LineMap {
   private readonly starts = [0];
 
   constructor(private readonly text: string) {
-    for (const match of text.matchAll(LINE_BREAK)) this.starts.push(match.index + match[0].length);
+    for (LINE_BREAK.lastIndex = 0; LINE_BREAK.test(text);) this.starts.push(LINE_BREAK.lastIndex);
   }
 
   positionOf(offset: number): { line: number; column: number } {

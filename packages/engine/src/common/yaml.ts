@@ -1,26 +1,18 @@
 import { Document, parseAllDocuments } from 'yaml';
 import { whyTooDeep } from './brackets.ts';
-import { asRecord } from './collections.ts';
+import { asRecord, memoizeLast } from './collections.ts';
 
 /** The YAML parser does not take a lone carriage return for a line break. Offsets stay as they are. */
 export function withLineFeeds(text: string): string {
   return text.replace(/\r(?!\n)/g, '\n');
 }
 
-/** A file's checks run one after another, and several of them read the same workflow. */
-let latest: { readonly text: string; readonly documents: readonly Document[] | undefined } | undefined;
-
 /** Reads another tool's YAML, as leniently as that tool may. Returns nothing when it is malformed. */
-export function parseYamlDocuments(text: string): readonly Document[] | undefined {
-  if (latest?.text !== text) latest = { text, documents: parse(text) };
-  return latest.documents;
-}
-
-function parse(text: string): Document[] | undefined {
+export const parseYamlDocuments = memoizeLast((text: string): readonly Document[] | undefined => {
   if (whyTooDeep(text)) return undefined;
   const documents = parseAllDocuments(withLineFeeds(text), { uniqueKeys: false, merge: true, logLevel: 'silent' });
   return documents.some(({ errors }) => errors.length > 0) ? undefined : documents;
-}
+});
 
 /** For a file that must hold one document at most. */
 export function parseYaml(text: string): Document | undefined {

@@ -1,5 +1,6 @@
-import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation } from 'jsonc-parser';
 import { asRecord, once } from '../common/collections.ts';
+import { jsonTreeOf } from '../common/json.ts';
 import type { Span } from '../common/text.ts';
 import { DEPENDENCY_FIELDS, type Manifest } from './manifests.ts';
 import type { Project } from './project.ts';
@@ -22,7 +23,7 @@ export function dependencyEntries({ workspaces }: Project, manifest: Manifest): 
 
 /** Finds entries in a manifest's text: the key or, for an `npm:` alias, the package that it names. */
 export function entryLocator(text: string): (entry: DependencyEntry) => Span {
-  const root = once(() => parseTree(text, [], { allowTrailingComma: true }));
+  const root = once(() => jsonTreeOf(text));
   const hasEscapes = once(() => /\\[u/]/.test(text));
   return ({ key, registryName = key }) => {
     // A name that is a key only once needs no parse, unless an escape could hide its real place.

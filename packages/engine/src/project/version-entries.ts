@@ -1,6 +1,7 @@
-import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation } from 'jsonc-parser';
 import { isMap, isNode, isScalar } from 'yaml';
 import { asRecord, isRecord, once } from '../common/collections.ts';
+import { jsonTreeOf } from '../common/json.ts';
 import { isManifest, nameOf } from '../common/paths.ts';
 import type { Span } from '../common/text.ts';
 import { parseYaml } from '../common/yaml.ts';
@@ -66,7 +67,7 @@ export interface EntryPlace {
 export function keyLocator(path: string, text: string): (at: FieldPath) => EntryPlace {
   const unquoted = ([start = 0, end = 0]: readonly number[] = []): Span =>
     /['"]/.test(text.charAt(start)) ? { start: start + 1, end: end - 1 } : { start, end };
-  const json = once(() => parseTree(text, [], { allowTrailingComma: true }));
+  const json = once(() => jsonTreeOf(text));
   const yaml = once(() => parseYaml(text));
   const rangesOf = (at: FieldPath): (readonly number[] | undefined)[] => {
     if (path.endsWith('.json')) {

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { once } from '../common/collections.ts';
+import { memoize, once } from '../common/collections.ts';
 import type { Environment } from '../common/environment.ts';
 import { IzriError } from '../common/errors.ts';
 
@@ -58,8 +58,8 @@ export class Addresses {
 
   /** Whether a configured registry is the public one, or the mirror that the user has vouched for. */
   isPublic(address: string | undefined, scoped: boolean): boolean {
-    if (address === undefined || !URL.canParse(address)) return false;
-    const place = placeOf(new URL(address));
+    const place = address === undefined ? undefined : this.placeOfAddress(address);
+    if (place === undefined) return false;
     // One server can be both a mirror and a private registry, so a scope sent there is still private.
     if (!scoped && this.mirror && place === placeOf(this.mirror)) return true;
     return place === YARN_REGISTRY || place === placeOf(publicRegistry());
@@ -73,6 +73,11 @@ export class Addresses {
     const registries = [this.standIn, this.mirror, publicRegistry()].flatMap((url) => (url ? placeOf(url) : []));
     return [...registries, YARN_REGISTRY, ...OPEN_MIRRORS].some((registry) => place.startsWith(`${registry}/`));
   }
+
+  /** A repository names few registries, and they are asked about for each of its dependencies. */
+  private readonly placeOfAddress = memoize((address: string) =>
+    URL.canParse(address) ? placeOf(new URL(address)) : undefined,
+  );
 
   private onRegistry(path: string): URL {
     return new URL(`./${path}`, this.standIn ?? this.mirror ?? publicRegistry());

@@ -37,6 +37,9 @@ export function redactedResult(report: Report, reported: Reported): CheckResult 
 export function redactorOf({ location: { root, folder }, tree, env }: Reported): Redactor {
   return Redactor.around(folder, env, () => [
     root,
-    ...tree.files().flatMap((file) => (isManifest(file) ? join(root, folderOf(file)) : [])),
+    ...tree
+      .files()
+      .filter(isManifest)
+      .map((file) => join(root, folderOf(file))),
   ]);
 }

@@ -98,6 +98,7 @@ export class FileBatch {
   private add({ findings, unchecked, missed }: StaticResults): void {
     for (const one of missed) this.missed.push(one);
     for (const finding of findings) this.findings.push(finding);
-    for (const item of unchecked) this.undecided.set(JSON.stringify(item), item);
+    for (const item of unchecked)
+      this.undecided.set([item.file, item.line, item.subject, item.reason].join('\0'), item);
   }
 }

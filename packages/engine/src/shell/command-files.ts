@@ -1,5 +1,5 @@
-import { parseTree } from 'jsonc-parser';
 import { whyTooDeep } from '../common/brackets.ts';
+import { jsonTreeOf } from '../common/json.ts';
 import { folderOf, isManifest, nameOf } from '../common/paths.ts';
 import { withUnixBreaks } from '../common/text.ts';
 import { parseYamlDocuments } from '../common/yaml.ts';
@@ -50,7 +50,7 @@ export function isDockerfile(path: string): boolean {
 }
 
 export function scriptSnippets(path: string, text: string): Snippet[] {
-  const fields = parseTree(text, [], { allowTrailingComma: true })?.children ?? [];
+  const fields = jsonTreeOf(text)?.children ?? [];
   const scripts = fields.findLast(({ children }) => children?.[0]?.value === 'scripts')?.children?.[1];
   return (scripts?.children ?? []).flatMap(({ children: [key, value] = [] }): Snippet | [] => {
     // A key such as `//` holds a comment.

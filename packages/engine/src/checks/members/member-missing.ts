@@ -117,7 +117,7 @@ function isSetElsewhere({ analysis }: FileContext, { form, resolution }: ModuleO
 
 /** A name in a mock's factory that the module lacks lets a test pass on code that cannot run. */
 function judgeMocks(file: FileContext): Remark[] {
-  return file.references().flatMap((resolved) => {
+  return file.fromReferences((resolved) => {
     const { mocked, statementStart } = resolved.reference;
     if (!mocked || resolved.resolution.kind !== 'file') return [];
     // Under Jest, an object without `__esModule` is the default export too, so its keys may be that value's.

@@ -23,10 +23,10 @@ const REQUIRE_ENDS = /^['"]\s*\)\s*(;|\n\s*[^\s.([?]|$)/;
 
 export function moduleObjectsIn(file: FileContext): ModuleObject[] {
   const { text } = file;
-  return file.references().flatMap(({ reference, resolution }): ModuleObject | [] => {
+  return file.fromReferences(({ reference, resolution }): ModuleObject[] => {
     const { statementStart, start, end, names, valueBindings, specifier, optional } = reference;
-    const as = (form: ModuleObject['form'], variable: string | undefined): ModuleObject | [] =>
-      variable === undefined ? [] : { reference, resolution, variable, form };
+    const as = (form: ModuleObject['form'], variable: string | undefined): ModuleObject[] =>
+      variable === undefined ? [] : [{ reference, resolution, variable, form }];
     if (optional !== undefined) return [];
     if (valueBindings.length === 0) {
       const isWhole =

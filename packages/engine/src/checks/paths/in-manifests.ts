@@ -1,5 +1,6 @@
-import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation, type Node } from 'jsonc-parser';
 import { asRecord, asStrings } from '../../common/collections.ts';
+import { jsonTreeOf } from '../../common/json.ts';
 import {
   folderOf,
   isDeclarationFile,
@@ -48,7 +49,7 @@ function orFromRoot({ project }: FileContext, named: NamedPath): NamedPath {
 }
 
 function seedCommand({ path, text }: FileContext): Snippet[] {
-  const root = parseTree(text, [], { allowTrailingComma: true });
+  const root = jsonTreeOf(text);
   const node = root && findNodeAtLocation(root, ['prisma', 'seed']);
   if (node?.type !== 'string') return [];
   return [
@@ -70,7 +71,7 @@ function entryPoints(file: FileContext): NamedPath[] {
     node?.type === 'property'
       ? leavesOf(node.children?.[1])
       : (node?.children?.flatMap(leavesOf) ?? (node ? [node] : []));
-  return (parseTree(file.text, [], { allowTrailingComma: true })?.children ?? [])
+  return (jsonTreeOf(file.text)?.children ?? [])
     .filter(({ children }) => ENTRY_FIELDS.includes(String(children?.[0]?.value)))
     .flatMap(leavesOf)
     .filter(({ type, value }) => type === 'string' && isWrittenByHand(file, String(value)))
