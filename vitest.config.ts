@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
@@ -35,8 +36,8 @@ const common = {
 export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
-    // The main process only waits, so no core needs to be kept free.
-    maxWorkers: '100%',
+    // The main process only waits, and a worker often does.
+    maxWorkers: availableParallelism() + 1,
     sequence: { sequencer: LongestFirst },
     projects: [
       // Loading the engine and the whole compiler anew for each file would add a minute.

@@ -15,7 +15,7 @@ import { git, scratchFolder } from './scratch.ts';
 type Editor = Awaited<ReturnType<typeof editorIn>>;
 type LaidOut = Awaited<ReturnType<typeof layOut>>;
 
-/** Between them, these have every lint rule and every kind of file. */
+/** A spread of categories and kinds of file, for `npm test`. The slow suite takes the other cases. */
 const SAMPLE = [
   'dependencies/pnpm-workspace-members',
   'dependencies/transitive-only',
