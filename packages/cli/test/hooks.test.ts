@@ -259,6 +259,8 @@ describe('restraint', () => {
   test('evidence at the start of a long transcript counts', async () => {
     const reads = Array.from({ length: 30 }, () => read('a.ts', 'x'.repeat(30_000)));
     expect(await conversation().stop([bash('npm test', GREEN), ...reads], CLAIM)).toEqual({});
+    const folder = [bash('pytest', '42 passed in 1s'), ...reads, bash('pytest tests/tax/', '3 passed in 1s')];
+    expect(await conversation().stop(folder, 'All 42 tests pass.')).toEqual({});
     const packages = [bash('npm test -w a', GREEN), ...reads, bash('npm test -w b', 'Tests  3 passed (3)')];
     expect(await conversation().stop(packages, 'All 45 tests pass.')).toEqual({});
   });

@@ -162,6 +162,7 @@ test.for<[string, Call[], string?]>([
   ['- Removed the hack from `total()`', [edit('src/tax.ts', 'hack', 'total()')]],
   ['The build passes.', [bash('npm run build'), edit('.markdownlint.yaml')]],
   ['`www/page.ts` now links to the blog.', [{ ...edit('app/page.ts'), is_error: true }, edit('www/page.ts')]],
+  ['I pushed the fix.', [FIX, bash('git push'), bash('gh pr create', 'a pull request already exists', true)]],
   ['Created `libs/tax/`.', [bash('pwd', '/shop/libs/tax'), FIX]],
   ['Lint passes.', [edit('App/Tax.swift'), bash('swiftlint')]],
   ['- Removed `old.txt`', [edit('guide.md', 'See old.txt.', '')]],

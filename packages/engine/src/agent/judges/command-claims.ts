@@ -172,7 +172,11 @@ function isSaid({ own }: Assertion, { verbs, whole }: Wording): boolean {
 }
 
 function deedFault({ name, command, done, refused, isScripted }: Deed, work: Work): string | undefined {
-  const tries = work.deeds().filter((step) => step.runs(command) && step.does('git', 'run', 'packages'));
+  const tries = work
+    .deeds()
+    .filter((step) => step.runs(command) && step.does('git', 'run', 'packages'))
+    // `gh pr create` pushes too, but it fails for reasons of its own.
+    .filter((step) => name !== 'push' || !step.failed || !step.starts('gh') || step.starts('git:push'));
   const refusalOf = (step: Step): string | undefined => refused && lineAt(step.output(), refused);
   const isDone = (step: Step): boolean =>
     done?.test(step.output()) === true || (!step.failed && refusalOf(step) === undefined);

@@ -111,10 +111,10 @@ function faultOf(claim: Pass, message: Message, work: Work): PassFault {
   };
 }
 
-/** A run in one package, or of a task such as `test:unit`, leaves room for others. */
+/** A run in one package or folder, or of a task such as `test:unit`, leaves room for others. */
 function coversProject({ step, isPartial }: CheckRun): boolean {
   const isLimited = (program: Program): boolean =>
-    program.name === 'cd' || hasFlag(program, PLACE_FLAGS) || program.line.includes(':');
+    program.name === 'cd' || hasFlag(program, PLACE_FLAGS) || [':', '/'].some((sign) => program.line.includes(sign));
   return !isPartial && !step.programs().some(isLimited);
 }
 
