@@ -35,6 +35,13 @@ test('it shows what it writes, and a second run changes nothing', async () => {
   expect(git(repo, 'diff')).toBe('');
 });
 
+test('it adds no warnings to a lint that fails on them', async () => {
+  const scripts = { lint: 'eslint . --max-warnings=0' };
+  const repo = repository({ ...manifest({ eslint: '9' }, { scripts }), 'eslint.config.js': 'export default [];' });
+  expect((await izri(repo, ['init'])).stdout).toMatch(/fails on ESLint's warnings.*import izri/);
+  expect(read(repo, 'eslint.config.js')).toBe('export default [];');
+});
+
 test('it overwrites nothing, also where git ignores the file', async () => {
   const own = {
     '.izri/config.yml': 'mine: [',
@@ -100,6 +107,25 @@ test.for<[Files, RegExp]>([
   [
     { ...manifest({}, { scripts: { test: 'node --test' } }), '.nvmrc': '18' },
     /node-version: 24.*npm install.*--test-reporter=junit/s,
+  ],
+  [manifest({}, { engines: { node: '>=18' } }), /node-version: 24\n/],
+  [manifest({}, { engines: { node: '^18 || 22.x' } }), /node-version: 22\n/],
+  [manifest({}, { engines: { node: '22.14.0' } }), /node-version: 22.14.0\n/],
+  [manifest({}, { engines: { node: '16' } }), /node-version: 24\n/],
+  [
+    {
+      ...manifest(
+        {},
+        {
+          devEngines: {
+            runtime: [{ name: 'node', version: '^20' }],
+            packageManager: { name: 'pnpm', version: '^11.2' },
+          },
+        },
+      ),
+      'pnpm-lock.yaml': "lockfileVersion: '9.0'",
+    },
+    /action-setup.*version: "\^11.2".*node-version: 20\n/s,
   ],
   [{ ...manifest({}), 'bun.lock': '{}' }, /setup-bun.*bun install --frozen-lockfile.*izri verify .*SUMMARY"\n$/s],
   [WORKSPACES, /Run the tests\n +working-directory: packages\/ui\n +run: pnpm exec vitest run .*\n +# This also fails/],

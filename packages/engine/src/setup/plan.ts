@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { asRecord } from '../common/collections.ts';
 import { edited } from '../common/edits.ts';
 import { IzriError } from '../common/errors.ts';
 import { statsOf } from '../common/files.ts';
@@ -102,6 +103,10 @@ function planEslint({ tree, manifests }: Project, root: string, { has }: Survey)
   }
   const before = tree.entries.get(file) === 'file' ? tree.read(file) : undefined;
   if (before?.includes('izri')) return `${file} has izri already.`;
+  // The rules would warn of old faults too, and so fail the very pull request that adds them.
+  const scripts = manifests.all().flatMap(({ json }) => Object.values(asRecord(json.scripts)));
+  if (scripts.some((script) => /--max-warnings[= ]+\d/.test(String(script))))
+    return `A script of yours fails on ESLint's warnings, so ${file} stays as it is. Once \`izri check --all\` is clean, ${byHand}.`;
   const edits = before === undefined ? undefined : eslintEdits(file, before);
   return before !== undefined && edits ? { file, before, text: edited(before, edits) } : `In ${file}, ${byHand}.`;
 }

@@ -6,6 +6,7 @@ import { startOf, TEST_RUNNERS, type TestRunnerRow } from '../project/test-runne
 import type { Manager } from '../shell/invocation.ts';
 import { expandedCommandsIn } from '../shell/shell.ts';
 import { askGit } from '../tree/git.ts';
+import { devEngineOf, nodeVersionOf, runsIzri } from './tool-versions.ts';
 
 /** A package whose tests are run from its own folder. */
 export interface Suite {
@@ -25,9 +26,12 @@ export interface Survey {
   readonly isPlugAndPlay: boolean;
   /** Whether package.json names the manager's version, which set-up actions then follow. */
   readonly pinsManager: boolean;
+  /** The manager's range under `devEngines`, which they do not read. */
+  readonly managerRange: string | undefined;
   readonly lockfile: string | undefined;
   readonly lockfileVersion: number | undefined;
   readonly nodeVersionFile: string | undefined;
+  readonly nodeVersion: string;
   readonly suites: readonly Suite[];
   /** The root's dependencies. */
   readonly has: (name: string) => boolean;
@@ -64,9 +68,11 @@ export function surveyOf(project: Project, root: string): Survey {
     isModernYarn,
     isPlugAndPlay: isModernYarn && nodeLinker === 'pnp',
     pinsManager: pinned !== undefined,
+    managerRange: devEngineOf(json, 'packageManager', manager),
     lockfile,
     lockfileVersion: Number(/^lockfileVersion: '?(\d+)/m.exec(lockText)?.[1]) || undefined,
     nodeVersionFile: ['.nvmrc', '.node-version'].find((name) => runsIzri(tree.read(name))),
+    nodeVersion: nodeVersionOf(json),
     suites: suitesOf(project),
     has: (name) => dependencies.has(name),
     hasPretest: 'pretest' in asRecord(json.scripts),
@@ -112,10 +118,4 @@ function isStartedBy(script: string, runner: TestRunnerRow): boolean {
 function runnerOf(testScript: string, has: (name: string) => boolean): TestRunnerRow | undefined {
   const declared = TEST_RUNNERS.filter(({ packageName = '' }) => has(packageName));
   return TEST_RUNNERS.find((runner) => isStartedBy(testScript, runner)) ?? declared[0];
-}
-
-function runsIzri(versionFile: string | undefined): boolean {
-  const [, major, minor = '99'] = /^v?(\d+)(?:\.(\d+))?/.exec(versionFile?.trim() ?? '') ?? [];
-  if (major === undefined) return versionFile !== undefined;
-  return Number(major) > 22 || (major === '22' && Number(minor) >= 13) || (major === '20' && Number(minor) >= 19);
 }

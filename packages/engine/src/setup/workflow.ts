@@ -65,17 +65,20 @@ function setUpSteps({
   manager,
   isModernYarn,
   pinsManager,
+  managerRange,
   lockfile,
   lockfileVersion = 9,
   nodeVersionFile,
+  nodeVersion,
 }: Survey): string[] {
-  const version = nodeVersionFile ? `node-version-file: ${nodeVersionFile}` : 'node-version: 24';
+  const version = nodeVersionFile ? `node-version-file: ${nodeVersionFile}` : `node-version: ${nodeVersion}`;
   // setup-node would ask the runner's own Yarn 1 for the cache, and knows nothing of Bun's.
   const isCached = lockfile !== undefined && manager !== 'bun' && !isModernYarn;
   const node = `- uses: actions/setup-node@v5\n  with:\n    ${version}\n    ${isCached ? `cache: ${manager}` : 'package-manager-cache: false'}`;
   if (manager === 'bun') return [node, '- uses: oven-sh/setup-bun@v2'];
   if (manager !== 'pnpm') return isModernYarn ? [node, '- run: corepack enable'] : [node];
-  const pnpmVersion = pinsManager ? '' : `\n  with:\n    version: ${PNPM_BY_LOCKFILE[lockfileVersion] ?? 10}`;
+  const wanted = managerRange === undefined ? (PNPM_BY_LOCKFILE[lockfileVersion] ?? 10) : yamlText(managerRange);
+  const pnpmVersion = pinsManager ? '' : `\n  with:\n    version: ${wanted}`;
   return [`- uses: pnpm/action-setup@v4${pnpmVersion}`, node];
 }
 
