@@ -195,6 +195,14 @@ test.for<[string, string, string?]>([
   expect(readFactsOrRefuse('a.ts', nested(depth * 4), 'everything')).toEqual({ reason: 'nests more than 1500 deep' });
 });
 
+test('depth that hides behind seeming statements is read, or refused once it would take long', () => {
+  const nested = (depth: number) => `require('./gone');\nx = ${'a ? /*;\nb*/ a : '.repeat(depth)}a`;
+  expect(readFactsOrRefuse('a.ts', nested(4000), 'everything')).toMatchObject({
+    references: [{ specifier: './gone' }],
+  });
+  expect(readFactsOrRefuse('a.ts', nested(20_000), 'everything')).toEqual({ reason: 'nests more than 1500 deep' });
+});
+
 test('a file that is only large is read whole', () => {
   const { findings } = checkProject({ 'large.ts': `${"f('a', { b: 'c' });\n".repeat(3000)}require('./gone');` });
   expect(findings.map(({ line, subject }) => [line, subject])).toEqual([[3001, './gone']]);

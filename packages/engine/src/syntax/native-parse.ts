@@ -35,10 +35,13 @@ export function optionsFor({ language }: Script): ParserOptions {
   return { lang: language, sourceType: 'unambiguous', preserveParens: false };
 }
 
+export function fitsOwnStack({ code }: Script): boolean {
+  return fitsStack(code, resourceLimits.stackSizeMb ?? MAIN_STACK_MB);
+}
+
 /** Parses on this thread if its stack is sure to suffice, and otherwise waits for one whose stack is. */
 export function parseNatively(script: Script): NativeResult {
-  if (fitsStack(script.code, resourceLimits.stackSizeMb ?? MAIN_STACK_MB))
-    return parseSync('script', script.code, optionsFor(script));
+  if (fitsOwnStack(script)) return parseSync('script', script.code, optionsFor(script));
   let megabytes = LARGE_STACK_MB;
   while (!fitsStack(script.code, megabytes)) megabytes += LARGE_STACK_MB;
   const isUsual = megabytes === LARGE_STACK_MB;

@@ -3,10 +3,9 @@
 import { type ParserOptions, parseSync } from 'oxc-parser';
 import { once } from '../common/collections.ts';
 import { type ModuleRecord, readModuleRecord } from './module-record.ts';
-import { MAIN_STACK_MB, optionsFor } from './native-parse.ts';
+import { fitsOwnStack, optionsFor } from './native-parse.ts';
 import { type ParsedScript, parseScript, syntaxTree } from './parser.ts';
 import type { Script } from './scripts.ts';
-import { fitsStack } from './stack-need.ts';
 
 /** What `experimentalLazy` gives, for which oxc has no types. Each field is converted only when it is read. */
 interface LazyResult {
@@ -17,8 +16,7 @@ interface LazyResult {
 
 /** As `parseScript`. Few scripts are asked for both the record and the tree, so each has a parse of its own. */
 export function parseScriptRaw(script: Script): ParsedScript {
-  // A large script has been parsed already, to measure its depth.
-  if (!fitsStack(script.code, MAIN_STACK_MB)) return parseScript(script);
+  if (!fitsOwnStack(script)) return parseScript(script);
   return {
     record: () => {
       const options = { ...optionsFor(script), experimentalLazy: true } as ParserOptions;

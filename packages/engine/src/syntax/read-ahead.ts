@@ -3,13 +3,14 @@ import { availableParallelism } from 'node:os';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { nameOf } from '../common/paths.ts';
 import type { Tree } from '../tree/tree.ts';
-import { LARGE_STACK_MB } from './native-parse.ts';
 import { claim, type Done, type Job, type ParseWorkerData } from './parse-jobs.ts';
 import { type FactsOrRefusal, readFactsOrRefuse } from './read-facts.ts';
 
 /** A thread takes about as long to start as this many files take to parse. */
 const WORTH_A_THREAD = 250;
 const JOBS_PER_MESSAGE = 64;
+/** Any file of 50 KB fits, so few need to be measured. A stack takes memory only as far as it is used. */
+const STACK_MB = 256;
 
 interface Thread {
   readonly worker: Worker;
@@ -112,7 +113,7 @@ function startThread(claims: Int32Array): Thread | undefined {
       workerData: { port: port2, claims } satisfies ParseWorkerData,
       transferList: [port2],
       execArgv: [],
-      resourceLimits: { stackSizeMb: LARGE_STACK_MB, maxYoungGenerationSizeMb: 8 },
+      resourceLimits: { stackSizeMb: STACK_MB, maxYoungGenerationSizeMb: 8 },
     });
     worker.on('error', () => undefined).unref();
     return { worker, port };
