@@ -12,7 +12,7 @@ interface Kind {
   readonly category: string;
   readonly files: RegExp;
   /** Each match ends where the misspelling goes. */
-  readonly place: (text: string) => RegExp | undefined;
+  readonly place: (text: string, ownPackages: string) => RegExp | undefined;
   /** The repository must have a dependency or a file like this. */
   readonly needs?: RegExp;
   /** Set where the first group and the second make a path, which must exist before it is misspelt. */
@@ -20,6 +20,7 @@ interface Kind {
 }
 
 const SOURCES = /\.([cm]?[jt]sx?|vue|svelte|astro)$/;
+const GUIDES = /(?<!(changelog|migrat|upgrad|blog|\.changeset).*)\.mdx?$/i;
 const FILE = String.raw`([\w./-]+?)(?=(\.\w+)(?![\w./*-]))`;
 const ROUTER = /"(next|nuxt|astro|@sveltejs\/kit|react-router(-dom)?|vue-router)":/;
 const always = (source: string) => (): RegExp => new RegExp(source, 'gm');
@@ -101,6 +102,18 @@ const KINDS: readonly Kind[] = [
     place: always(String.raw`\b(?:prisma|db)\.\w+\.\w+\(\{\s*(?:where|data|select): \{\s*[a-z]\w+(?=:)`),
   },
   {
+    name: 'guide',
+    category: 'export_missing',
+    files: GUIDES,
+    place: (_, own) => new RegExp(String.raw`^import \{\s*\w+(?=[\w\s,]*\} from ['"](?:${own})['"/])(?<!type)\b`, 'gm'),
+  },
+  {
+    name: 'guide',
+    category: 'import_unresolved',
+    files: GUIDES,
+    place: (_, own) => new RegExp(String.raw`^import .* from ['"](?:${own})/[\w/-]+(?=['"])`, 'gm'),
+  },
+  {
     name: 'dependency',
     category: 'lockfile_out_of_sync',
     files: /(^|\/)package\.json$/,
@@ -125,12 +138,13 @@ for (const root of process.argv.slice(2)) {
     .filter((file) => basename(file) === 'package.json')
     .map(read)
     .join();
+  const own = Array.from(manifests.matchAll(/(?<=^(?: {2}|\t)"name": ")[^"]+/gm), ([name]) => name).join('|');
   const workspace = new LiveWorkspace(root, { offline: true });
 
   for (const kind of KINDS.filter(({ needs }) => needs?.test(manifests) ?? true)) {
     const places = files
       .filter((file) => kind.files.test(file) && (kind.name !== 'dependency' || isLocked(file, files)))
-      .flatMap((file) => placesIn(file, read(file), kind, files));
+      .flatMap((file) => placesIn(file, read(file), kind, files, own));
     for (const { file, offset } of places.sort((a, b) => a.order.localeCompare(b.order)).slice(0, PLANTS_PER_KIND)) {
       const text = read(file);
       const line = text.slice(0, offset).split('\n').length;
@@ -175,8 +189,9 @@ function placesIn(
   text: string,
   kind: Kind,
   files: readonly string[],
+  ownPackages: string,
 ): { file: string; offset: number; order: string }[] {
-  const pattern = kind.place(text);
+  const pattern = kind.place(text, ownPackages);
   return Array.from(pattern ? text.matchAll(pattern) : []).flatMap(
     ({ 0: whole, 1: stem = '', 2: extension = '', index }) => {
       const offset = index + whole.length;

@@ -43,6 +43,14 @@ test.for<Row>([
     ['a', 'shop/b', 'shop/c.css'],
   ],
   [
+    'icons that a plugin makes',
+    {
+      ...using('astro', 'astro-webmanifest'),
+      'src/pages/a.astro': '<link href="/favicon-32x32.png" /><img src="/b.png" />',
+    },
+    ['/b.png', '/favicon-32x32.png?'],
+  ],
+  [
     'a change of folder',
     { ...scripts('cd web && node a.js', '(cd web; true); node a.js', 'cd $X && node b.js'), 'web/a.js': '' },
     ['a.js > web/a.js'],

@@ -152,6 +152,15 @@ test.for<[string, Project]>([
     },
   ],
   [
+    "a package's folder stands for its entry point",
+    {
+      'built/package.json': { main: 'dist/a.js' },
+      'built/test/a.js': `require('..'); // ?`,
+      'plain/package.json': {},
+      'plain/test/a.js': `require('..'); // ! import_unresolved`,
+    },
+  ],
+  [
     'import maps',
     {
       'fn/deno.json': { workspace: ['member'], imports: { '@std/assert': 'jsr:@std/assert', 'lib/': './lib/' } },

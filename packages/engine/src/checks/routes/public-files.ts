@@ -12,6 +12,10 @@ import { fixedStartOf, HOLE, routesFor } from './route.ts';
 /** Builds and plugins make files of other kinds, such as sitemaps, feeds, manifests and scripts. */
 const MEDIA = /^\/\P{Cc}+\.(png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|wav|ogg|pdf|woff2?|ttf|otf|tsx?|jsx)$/iu;
 
+const ICON = /(icon|pwa|mstile|splash|android-chrome)[^/]*$|\/icons\//i;
+/** Plugins that make every size of an icon from one picture. */
+const MAKES_ICONS = /favicon|webmanifest|pwa-asset|vite-pwa\/assets|nuxtjs\/pwa/;
+
 export function isFileName(address: string): boolean {
   return address.startsWith('/api/') ? MEDIA.test(address) : /\.[a-z][a-z\d]{1,10}$/i.test(address);
 }
@@ -66,6 +70,8 @@ export function judgePublicFile(
   const mover = settings.find((one) => framework.movesPublic?.test(file.read(one) ?? ''));
   const server = mover ?? otherServersOf(file.analysis, manifest.folder).find(({ serves }) => serves(path))?.file;
   if (server !== undefined) return [{ start, subject: path, reason: `${server} may serve it` }];
+  const maker = ICON.test(path) && [...manifest.dependencies.keys()].find((name) => MAKES_ICONS.test(name));
+  if (maker) return [{ start, subject: path, reason: `${maker} may make it` }];
   // Vite serves the sources too.
   const folders = path.startsWith('/src/') ? framework.publicFolders.toReversed() : framework.publicFolders;
   const from = folders.map((folder) => joinPath(manifest.folder, folder));

@@ -118,7 +118,12 @@ export class Resolver {
     // A second root is usually where generated types go. Its being ignored must not excuse every missing file.
     const elsewhere = merged.map(this.locator.find).find((found) => found !== undefined);
     if (elsewhere !== undefined) return { kind: 'file', files: [elsewhere], via: '"rootDirs"' };
-    return this.locator.resolve([path], importer);
+    const resolution = this.locator.resolve([path], importer);
+    // A package's folder stands for its entry point, which may not have been built.
+    const owner = resolution.kind === 'no-file' ? this.project.manifests.in(joined) : undefined;
+    return owner?.json.main === undefined
+      ? resolution
+      : this.packageMaps.resolveEntry({ ...owner, json: { ...owner.json, exports: undefined } }, '.');
   }
 
   /** Asks the cheapest sources first. The configs of other tools are read only for a name that nothing else explains. */
