@@ -159,7 +159,7 @@ for (const root of process.argv.slice(2)) {
       const doubt =
         kind.category === 'lockfile_out_of_sync'
           ? unchecked.find((one) => one.subject === 'its lockfile')
-          : unchecked.find(isIt);
+          : unchecked.find((one) => isIt(one) || (kind.name === 'guide' && one.line === line));
       const outcome = findings.some((one) => one.category === kind.category && isIt(one))
         ? 'reported'
         : doubt

@@ -51,6 +51,20 @@ test.for<Row>([
     ['/b.png', '/favicon-32x32.png?'],
   ],
   [
+    "a site's guide to a package that has not been built",
+    {
+      'package.json': {
+        name: 'shop',
+        exports: { '.': { import: './dist/shop.mjs', source: './src/index.ts' }, './made': './dist/made.js' },
+        typesVersions: { '*': { made: ['./dist/made.d.ts'] } },
+      },
+      'src/index.ts': 'export const tax = 1',
+      'site/content/docs/a.mdx': `You can add the tax to each line of an order before you send it to the customer:\n~~~ts
+import { tax, a } from 'shop';\nimport 'shop/b';\nimport 'shop/made';\n~~~`,
+    },
+    ['a', 'shop/b', 'shop/made?'],
+  ],
+  [
     'a change of folder',
     { ...scripts('cd web && node a.js', '(cd web; true); node a.js', 'cd $X && node b.js'), 'web/a.js': '' },
     ['a.js > web/a.js'],

@@ -22,18 +22,20 @@ const IMPORTS = [
 ].map((source) => new RegExp(source, 'gm'));
 const SCRIPT_LANGUAGE = /^([cm]?[jt]sx?|javascript|typescript|vue|svelte|astro)\b/;
 /** An example of what used to work, or must not be done. */
-const COUNTEREXAMPLE =
-  /❌|\b(before|old|wrong|bad|incorrect|don't|do not|deprecated|removed|previously|no longer|instead of|v\d)\b|\[!code --/i;
+const COUNTEREXAMPLE = /❌|\b(wrong|incorrect|deprecated|removed|previously|no longer|v\d)\b|\[!code --/i;
+/** These say so too, but only as a label. In a longer sentence they mostly speak of something else. */
+const LABEL = /^(?=.{0,60}$).*\b(before|old|bad|don't|do not|instead of)\b/im;
 
 export const guideImports: Check = lookUpCheck({
   name: 'guide',
   reports: ['export_missing', 'import_unresolved'],
-  files: isCurrentGuide,
+  // A site's pages are guides too, though their links follow the site's own rules.
+  files: (path) => isCurrentGuide(path.replace('content/docs/', 'docs/')),
   atRisk: (sides: Sides): Clues => ({ words: importsAtRisk(sides).words }),
   glance: (file) =>
     glanceAt(ownImportsIn(file), ({ specifier, owner, list }) => {
       const resolution = file.resolver.resolveEntry(owner, specifier);
-      if (resolution.kind !== 'file') return resolution.kind !== 'no-file';
+      if (resolution.kind !== 'file') return false;
       const names = list.split(',').flatMap((item) => /^\s*(?:type\s+)?([\w$]+)|\S/.exec(item)?.slice(1) ?? []);
       return names.every((name) => resolution.files.some((target) => file.exports.has(target, name)));
     }),
@@ -49,7 +51,7 @@ export const guideImports: Check = lookUpCheck({
       const context = [example.first - 2, example.first - 1, example.first, line - 1, line].map((one) =>
         lines.line(one),
       );
-      if (COUNTEREXAMPLE.test(context.join('\n'))) return [];
+      if ([COUNTEREXAMPLE, LABEL].some((words) => words.test(context.join('\n')))) return [];
       const shifted = <T extends ImportedName | ModuleReference>(one: T): T => ({
         ...one,
         start: start + one.start,
@@ -96,6 +98,7 @@ function judgeImport(file: FileContext, reference: ModuleReference, owner: Manif
       { start, end, subject, target: resolution.files[0] ?? owner.path },
       ...checkNames(file, reference, resolution),
     ];
+  if (resolution.kind === 'unknown') return [{ start, subject, reason: resolution.reason }];
   if (resolution.kind !== 'no-file' || resolution.cause === undefined) return [];
   const { cause, alternatives = [] } = resolution;
   const suggestion = nearest(subject, alternatives);

@@ -2,6 +2,7 @@ import { exports as resolveExports, imports as resolveImports } from 'resolve.ex
 import { asRecord, asString, asStrings, isRecord, unique } from '../../common/collections.ts';
 import { malformedFile } from '../../common/mishap.ts';
 import { folderOf, isRelative, isWithin, joinPath, relativePath, withoutScriptExtension } from '../../common/paths.ts';
+import { wildcardMatcher } from '../../common/text.ts';
 import type { Manifest } from '../../project/manifests.ts';
 import type { Project } from '../../project/project.ts';
 import type { Locator } from './locator.ts';
@@ -25,9 +26,11 @@ export class PackageMaps {
     if (manifest.problem) return unknown(`${path} ${manifest.problem}`, malformedFile(path, manifest.problem));
     if (json.exports != null) {
       const targets = mappedTargets(manifest, 'exports', subpath);
-      if (targets.length > 0) return this.resolveTargets(manifest, targets, `"exports" in ${path}`);
+      const via = `"exports" in ${path}`;
+      if (targets.length > 0)
+        return this.withSource(manifest, this.resolveTargets(manifest, targets, via), sourceOf(json, subpath), via);
       const published = mappedTargets({ ...manifest, json: asRecord(json.publishConfig) }, 'exports', subpath);
-      if (json.typesVersions !== undefined || published.length > 0)
+      if (hasTypesFor(json, subpath) || published.length > 0)
         return unknown(`${path} has more entry points than "exports" lists`);
       const alternatives = Object.keys(asRecord(json.exports)).map((key) => joinPath(manifest.name ?? '', key));
       return { kind: 'no-file', tried: [], cause: `"exports" in ${path} has no entry for '${subpath}'`, alternatives };
@@ -44,7 +47,7 @@ export class PackageMaps {
       fields.length > 0 ? unique(fields) : [subpath === '.' ? './index' : subpath],
       via,
     );
-    if (resolution.kind !== 'no-file') return resolution;
+    if (resolution.kind !== 'no-file') return this.withSource(manifest, resolution, sourceOf(json, subpath), via);
     // Node falls back to the index file, and a package without "exports" may be published from another folder.
     const fallback = this.locator.find(joinPath(folder, subpath === '.' ? 'index' : subpath));
     if (fallback) return { kind: 'file', files: [fallback], via };
@@ -55,6 +58,13 @@ export class PackageMaps {
       (asRecord(json.scripts).build !== undefined && !isAmongSources) ||
       this.locator.find(joinPath(folder, 'src', subpath)) !== undefined;
     return isBuilt || subpath === '.' ? unknown(`${manifest.name ?? path} has not been built`) : resolution;
+  }
+
+  /** Where a manifest names an entry's source, the builds that are missing have no other exports. */
+  private withSource(manifest: Manifest, built: Resolution, source: string | undefined, via: string): Resolution {
+    const file = source === undefined ? undefined : this.locator.find(joinPath(manifest.folder, source));
+    if (file === undefined) return built;
+    return { kind: 'file', files: unique([file, ...(built.kind === 'file' ? built.files : [])]), via };
   }
 
   /** Resolves a `#name`. Returns nothing when the manifest has no entry for it. */
@@ -129,6 +139,19 @@ export function mappedTargets(
     }
   });
   return unique(targets);
+}
+
+function sourceOf(json: Manifest['json'], subpath: string): string | undefined {
+  const entry = asRecord(asRecord(json.exports)[subpath] ?? (subpath === '.' ? json.exports : undefined));
+  // A build for one platform may come from a source of its own.
+  const isOneBuild = conditionsIn(entry).every((one) => /^(source|types|import|require|module|default)$/.test(one));
+  const isWhole = subpath === '.' && (json.browser ?? json['react-native']) === undefined;
+  return isOneBuild ? asString(entry.source ?? (isWhole ? json.source : undefined)) : undefined;
+}
+
+function hasTypesFor({ typesVersions }: Manifest['json'], subpath: string): boolean {
+  const patterns = Object.values(asRecord(typesVersions)).flatMap((map) => Object.keys(asRecord(map)));
+  return wildcardMatcher(patterns.map((pattern) => joinPath(pattern)))(joinPath(subpath));
 }
 
 function conditionsIn(map: unknown): string[] {
