@@ -55,13 +55,17 @@ async function checkFiles(
   const batch = new FileBatch(checks, subject, cache);
 
   const selection = new FileSelection(checks, analysis, namedPaths(location, paths, tree, change));
-  const files = selection.from(change && [...change.touched.keys()]);
+  const { files, reached } = selection.from(change && [...change.touched.keys()]);
   // Blame reads a file's old text, which would start git once for each.
   if (change && files.length > FEW_FILES)
     change.baseTree().prefetch(files.flatMap((file) => change.touched.get(file) ?? []));
   batch.checkFiles(files, onProgress);
+  batch.checkFiles(reached());
   const skipped = selection.skipped();
-  batch.checkUntouchedFiles((files) => selection.from(files));
+  batch.checkUntouchedFiles((atRisk) => {
+    const selected = selection.from(atRisk);
+    return [...selected.files, ...selected.reached()];
+  });
   await batch.checkWaitingFiles();
   cache?.save();
 

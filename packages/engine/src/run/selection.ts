@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
 import type { Analysis } from '../analysis/analysis.ts';
 import { exclusionsByReach } from '../analysis/reach.ts';
+import { exclusionsFor } from '../analysis/scope.ts';
 import type { Check } from '../checks/check.ts';
+import { groupBy } from '../common/collections.ts';
 import { IzriError } from '../common/errors.ts';
 import { isWithin } from '../common/paths.ts';
 import type { Unchecked } from '../findings/report.ts';
@@ -12,6 +14,7 @@ import type { Tree } from '../tree/tree.ts';
 /** The files that a run reports on. */
 export class FileSelection {
   private readonly exclusionOf: ReturnType<typeof exclusionsByReach>;
+  private readonly exclusionByPath: ReturnType<typeof exclusionsFor>;
   private readonly tree: Tree;
   private readonly reasons = new Map<string, string>();
 
@@ -21,19 +24,29 @@ export class FileSelection {
     private readonly named: readonly string[],
   ) {
     this.tree = project.tree;
+    this.exclusionByPath = exclusionsFor(project.config, named);
     this.exclusionOf = exclusionsByReach(project, resolver, named);
   }
 
-  /** Without a list, from every file. */
-  from(listed?: readonly string[]): string[] {
-    const files = listed?.filter((file) => this.tree.kindOf(file) === 'file') ?? this.tree.filesUnrecorded();
+  /**
+   * Those of the files, or of all, that no default leaves out. `reached` gives the ones among the rest that checked
+   * code imports. That costs less once the others are checked, since they have been parsed by then.
+   */
+  from(listed?: readonly string[]): { files: string[]; reached: () => string[] } {
     const isNamed = isUnder(this.named);
-    return files.filter((file) => {
-      if (!this.checks.some((check) => check.files(file)) || !isNamed(file)) return false;
-      const exclusion = this.exclusionOf(file);
-      if (typeof exclusion === 'object') this.reasons.set(exclusion.place, exclusion.reason);
-      return exclusion === undefined;
-    });
+    const all = listed?.filter((file) => this.tree.kindOf(file) === 'file') ?? this.tree.filesUnrecorded();
+    const readable = all.filter((file) => this.checks.some((check) => check.files(file)) && isNamed(file));
+    const parts = groupBy(readable, (file) => this.exclusionByPath(file) === undefined);
+    return {
+      files: parts.get(true) ?? [],
+      reached: () => parts.get(false)?.filter((file) => this.isReached(file)) ?? [],
+    };
+  }
+
+  private isReached(file: string): boolean {
+    const exclusion = this.exclusionOf(file);
+    if (typeof exclusion === 'object') this.reasons.set(exclusion.place, exclusion.reason);
+    return exclusion === undefined;
   }
 
   /** What the defaults have left out so far, with one entry for each folder. */

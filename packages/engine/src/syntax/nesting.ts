@@ -53,10 +53,18 @@ function looksDeep(text: string): boolean {
   return opensMoreThan(MAX_NESTING, text);
 }
 
+/** Every check that parses a file asks, and a monorepo's packages often hold the same generated file. */
+let latest: (Pick<Script, 'code' | 'language'> & { readonly isDeep: boolean }) | undefined;
+
 function isTooDeep(script: Script): boolean {
-  const { program, errors } = parseAhead(script);
-  // Where the parser gave up, there is no tree to measure.
-  return (errors.length > 0 && opensMoreThan(MAX_NESTING, script.code)) || objectsNestMoreThan(MAX_NESTING, program);
+  const { code, language } = script;
+  if (latest?.code !== code || latest.language !== language) {
+    const { program, errors } = parseAhead(script);
+    // Where the parser gave up, there is no tree to measure.
+    const isDeep = (errors.length > 0 && opensMoreThan(MAX_NESTING, code)) || objectsNestMoreThan(MAX_NESTING, program);
+    latest = { code, language, isDeep };
+  }
+  return latest.isDeep;
 }
 
 function objectsNestMoreThan(most: number, json: string): boolean {

@@ -51,15 +51,15 @@ function isReassigned(text: string, variable: string): boolean {
   return (text.match(new RegExp(String.raw`(?<![\w$.])${escapeRegExp(variable)}\s*=(?![=>])`, 'g'))?.length ?? 0) > 1;
 }
 
-/** Whether the text may take members from the variable without a dot, which only a parse can read. */
+/** Whether the text may destructure the variable, which only a parse can read. */
 export function mayTakeApart({ text }: FileContext, { variable }: ModuleObject): boolean {
-  return new RegExp(String.raw`${escapeRegExp(variable)}(?<=(?:\}\s*=\s*|spyOn\()[\w$]+)(?![\w$.(])`).test(text);
+  return new RegExp(String.raw`${escapeRegExp(variable)}(?<=\}\s*=\s*[\w$]+)(?![\w$.(])`).test(text);
 }
 
 /** What a search of the text takes for the members. It finds every one, and some in comments, types and strings too. */
 export function seemingMembersOf({ text }: FileContext, { variable, reference }: ModuleObject): ImportedName[] {
   const pattern = new RegExp(
-    String.raw`${escapeRegExp(variable)}(?<![\w$/'"-].{${variable.length}})\s*(?:\??\.\s*([\w$]+)|(?:\?\.)?\[\s*['"]([^'"\n]+))`,
+    String.raw`${escapeRegExp(variable)}(?<![\w$/'"-].{${variable.length}})\s*(?:\??\.\s*([\w$]+)|(?:(?:\?\.)?\[|,(?<=spyOn\(\s*[\w$]+\s*,))\s*['"\x60]([^'"\x60\n]+))`,
     'g',
   );
   return Array.from(text.matchAll(pattern))
