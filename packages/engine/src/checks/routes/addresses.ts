@@ -38,6 +38,8 @@ export const ADDRESS_CLUE = new RegExp(
   String.raw`\/(?<=(\b(?:href|to|src|poster|action)\s*=\s*[{"]?|\bdestination:|(?:${CALLS})(?:<[^()]{1,200}>)?\((?:\s*30\d,|\s*new URL\()?|(${INDIRECT}))\s*(['"\x60])\/)(?!\/)`,
   'g',
 );
+/** A text without this hands no string to a link or a request, as a generated table of routes does not. */
+export const USES_ADDRESS = new RegExp(String.raw`\b(?:href|to|src|poster|action)\s*=|\bdestination:|(?:${CALLS})[<(]`);
 const CONSTANT = /(?<=\bconst )[\w$]+(?= ?=\s*['"`]\/api\/)/g;
 const MARKUP_NAVIGATES =
   /(?<![\w$.])(goto|navigateTo|\$?router)(?:\.push|\.replace)?\(\s*(['"`])(\/[^'"`\n]*)\2\s*[,)]/dg;

@@ -5,7 +5,7 @@ import { didYouMean } from '../../findings/observation.ts';
 import type { Check } from '../check.ts';
 import type { FileContext } from '../file-context.ts';
 import { type Answer, type Glance, glanceAt, isLiveSource, lookUpCheck } from '../look-up.ts';
-import { type Address, ADDRESS_CLUE, addressesIn } from './addresses.ts';
+import { type Address, ADDRESS_CLUE, addressesIn, USES_ADDRESS } from './addresses.ts';
 import { type Application, applicationAround, applicationIn, METHODS, routerIn, takes } from './application.ts';
 import { lostAddresses } from './lost-addresses.ts';
 import { describeNeighbours, likelyMeant, likelyMethod } from './nearest-route.ts';
@@ -47,7 +47,9 @@ function glance(file: FileContext): Glance {
   const { analysis, path, text } = file;
   const application = applicationAround(analysis, path);
   if (!application) return 'nothing';
-  return glanceAt(text.matchAll(ADDRESS_CLUE), ({ 1: lead = '', 2: indirect, 3: quote = '', index: start }) => {
+  const clues = Array.from(text.matchAll(ADDRESS_CLUE));
+  if (clues.length === 0 || !USES_ADDRESS.test(text)) return 'nothing';
+  return glanceAt(clues, ({ 1: lead = '', 2: indirect, 3: quote = '', index: start }) => {
     const end = text.indexOf(quote, start);
     const written = text.slice(start, end).replace(/\$\{[^{}]*\}/g, holeFor);
     const address = withoutQuery(written, start)?.path;
