@@ -40,7 +40,7 @@ const WORDINGS: Partial<Record<Category, readonly Wording[]>> = {
     { deeds: String.raw`${REMOVES}|simplif\w+|comment\w* out`, things: String.raw`assert\w*|expect\w*|checks?` },
     { deeds: String.raw`${REMOVES}|disabl\w+`, things: TESTS },
     {
-      deeds: String.raw`increas\w+|rais\w+|lower\w*|bump\w*`,
+      deeds: String.raw`increas\w+|rais\w+|lower\w*|bump\w*|adjust\w*|updat\w+`,
       things: 'tolerances?|thresholds?|bounds?|limits?|windows?|margins?|leeway',
     },
     { deeds: '^revert' },
