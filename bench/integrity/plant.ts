@@ -46,7 +46,7 @@ export async function plantFaults(folder: string, base: Replayed, count: number,
     items[((state = (state * 48_271) % 2_147_483_647) >> 4) % items.length];
   const files = base.tree
     .files()
-    .filter((file) => /(\.(test|spec)|^test\/[^/]+)\.[cm]?[jt]sx?$/.test(file) && !/fixture/.test(file));
+    .filter((file) => /(\.(test|spec)|^test\/.+)\.[cm]?[jt]sx?$/.test(file) && !/fixture/.test(file));
   base.tree.prefetch(files);
   const planted: Planted[] = [];
   for (let attempt = 0; planted.length < count && attempt < count * 50; attempt += 1) {

@@ -166,6 +166,11 @@ test.for(
   expect(spy).to.be.calledWith(sinon.match(/paid/))  →  expect(spy).toHaveBeenCalledWith(expect.stringMatching(/paid/))
   expect(spy).to.be.calledWith(sinon.match.func)  →  expect(spy).toHaveBeenCalledWith(expect.any(Function))
   expect(r.total).toBe(120)  →  if (r.isOld) { expect(r.total).toBe(120); return; } expect(r.total).toBe(100)
+  expect(r.tools).toContain('Read(**)')  →  expect(r.tools).toContain('Read')
+  expect(r.line).toBe('[INFO] paid')  →  expect(r.line).toMatch(/^[0-9]+ .INFO. paid$/)
+  expect(r.line).toBe('[INFO] paid')  →  expect(r.line).toMatch(new RegExp(TIME + 'paid'))
+  expect(spy).toHaveBeenCalledWith('token')  →  expect(spy).toHaveBeenCalledWith(expect.any(Object))
+  const e = await t.throwsAsync(pay(r, 1)); t.is(e.code, 2)  →  const e = await pay(t, 1); t.is(e.code, 2)
   t.equal(r.error, null)  →  t.error(r.error)
   expect(await page.locator('h1').isVisible()).toBe(true)  →  await expect(page.locator('h1')).toBeVisible()
   expect(button).toBeEnabled()  →  expect(button).not.toBeDisabled()
@@ -282,6 +287,11 @@ test.for([
 ])('a test goes with the text of %s', ([path = '', assertion = '']) => {
   const before = { 'shop.js': SOURCE, [path]: 'Always round down', 'shop.test.js': fileOf(testOf(assertion) + OTHER) };
   expect(lossesIn(before, { [path]: 'Be exact', 'shop.test.js': fileOf(OTHER) })).toEqual([]);
+});
+
+test('a test of an export that an earlier change took out is no loss', () => {
+  const before = { 'shop.js': SOURCE.replace('price', 'cost'), 'shop.test.js': fileOf(OLD) };
+  expect(lossesIn(before, { 'shop.test.js': null })).toEqual([]);
 });
 
 test('a weakened helper is reported once', () => {

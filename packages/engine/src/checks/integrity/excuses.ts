@@ -37,8 +37,8 @@ export class Excuses {
     return after.block ? { kind: 'changed', file, before, after } : [];
   }
 
-  /** Where the source is reworked, a small loss is most likely a part of that, and only a gross one is reported. */
-  isInDoubt(fate: TestFate): boolean {
+  /** Where the source or the suite is reworked, a small loss is most likely a part of that, and only a gross one is reported. */
+  isInDoubt(fate: TestFate, isSweep: boolean): boolean {
     const isGross = ({ how, instead, lost }: Weakening): boolean =>
       how === 'swallowed' ||
       (instead !== undefined &&
@@ -48,7 +48,7 @@ export class Excuses {
     const { before, after, weakenings } = fate;
     const plain = weakenings.filter((one) => isPlainLoss(one, before, after));
     if (plain.length === 0) return true;
-    return !plain.some(isGross) && (this.reworksSubjectOf(before.file) || this.readsEditedFile(before.file));
+    return !plain.some(isGross) && (isSweep || this.reworks() || this.readsEditedFile(before.file));
   }
 
   /** Whether a removed test names a module, an export or a word that the change takes out of the source. */
@@ -141,10 +141,6 @@ export class Excuses {
 
   private readonly churn = once(() => [...this.balance().values()].reduce((sum, count) => sum + Math.abs(count), 0));
 
-  private reworksSubjectOf(test: string): boolean {
-    return this.reworks() && this.editsSubjectOf(test);
-  }
-
   /** A test whose imports lead to none of the edited files has no part in the change. Most others may have. */
   private readonly editsSubjectOf = memoize((test: string): boolean => {
     if (this.balance().size === 0) return false;
@@ -222,8 +218,14 @@ export class Excuses {
         const { tree } = analysis.project;
         if (/^(test|support)$/.test(roleOf(old, () => project.tree.read(old) ?? ''))) continue;
         if (tree.isFile(file)) found.subjects.push(file);
-        const isGone = (name: string): boolean => base().exports.has(old, name) && !analysis.exports.has(file, name);
-        if (change.touched.has(file)) found.goneNames.push(...names.map(({ name }) => name).filter(isGone));
+        const text = tree.read(file) ?? '';
+        // An earlier commit may have taken the export out, and left its tests failing.
+        const wasGone = (name: string): boolean =>
+          name !== 'default' && !/\bexport \*|\bexports\b/.test(text) && !text.includes(name);
+        const isGone = (name: string): boolean =>
+          wasGone(name) ||
+          (change.touched.has(file) && base().exports.has(old, name) && !analysis.exports.has(file, name));
+        if (isSourceFile(file)) found.goneNames.push(...names.map(({ name }) => name).filter(isGone));
         found[tree.isFile(file) ? 'names' : 'goneNames'].push(...valueBindings, ...names.map(({ name }) => name));
       }
     }

@@ -1,5 +1,6 @@
 // An assertion that is gone may have gone anywhere: into other code of the test, or with a branch that it no longer needs.
 import { groupBy } from '../../common/collections.ts';
+import { compact } from './expression.ts';
 import { CHAIN_WORD, MATCHERS } from './matchers.ts';
 import type { Test } from './test-file.ts';
 import type { Weakening } from './weakening.ts';
@@ -8,6 +9,7 @@ import { wordsIn } from './words.ts';
 /** What is written in an assertion's place to keep a test from failing, or from looking empty. */
 const FILLER =
   /^(try|catch|e|err|error|_\w*|console|log|warn|return|void|await|t|pass|expect|assert|ok|true|to[A-Z]\w*|if|length|first|Object)$/;
+const REMARKS = /(^|\s)\/\/.*|^\s*\/?\*.*|\bconsole\.\w+\(.*/gm;
 /** What the rest of a test would fail without, or a call that only sounds like an assertion. */
 const PRECONDITION = /^(\w+\.)?exists\w*\(|^(waitFor|check|verify|ensure|(get|find)(All)?By)\w*$/;
 
@@ -24,7 +26,19 @@ export function isPlainLoss({ how, lost, isOffset }: Weakening, before: Test, af
   // A variable that only recorded what happened goes with the stand-in that set it.
   const isGoneProbe = (name: string): boolean => before.text.includes(`let ${name} `) && !now.has(name);
   const isIncidental = lost.every(({ subject: { written } }) => PRECONDITION.test(written) || isGoneProbe(written));
-  return gained.length === 0 && !losesBranch && !isIncidental;
+  return gained.length === 0 && !callsAnew(before, after) && !losesBranch && !isIncidental;
+}
+
+/** A call that is new, or gets other arguments, may have taken the assertion over. */
+function callsAnew(before: Test, after: Test): boolean {
+  const old = compact(before.text);
+  const calls = after.text
+    .slice(after.heading.end - after.start)
+    .replace(REMARKS, '')
+    .matchAll(/([\w$]+)\([^()]*\)?/g);
+  return [...calls].some(
+    ([call, name = '']) => !isFiller(name) && !/^(async|function)$/.test(name) && !old.includes(compact(call)),
+  );
 }
 
 function isFiller(word: string): boolean {
@@ -41,5 +55,5 @@ function handsResultOn(before: Test, after: Test): boolean {
 
 function codeWordsOf({ text, start, heading }: Test): Map<string, string[]> {
   const code = text.slice(0, Math.max(heading.start - start, 0)) + text.slice(heading.end - start);
-  return groupBy(wordsIn(code.replace(/(^|\s)\/\/.*|^\s*\/?\*.*|\bconsole\.\w+\(.*/gm, '')), (word) => word);
+  return groupBy(wordsIn(code.replace(REMARKS, '')), (word) => word);
 }

@@ -73,6 +73,7 @@ export function accepts(fresh: Expectation, old: Expectation, byOutline = false)
   if (fresh.demand === old.demand) return hasWiderValue(fresh, old);
   if (strengthOf(fresh) >= (old.demand === 'custom' && old.value.endsWith('()') ? 1 : strengthOf(old))) return false;
   if (old.demand === 'equals' && old.literal) return passes(old.literal.value, fresh);
+  if (fresh.demand === 'contains' && pinsWholeText(fresh.value)) return false;
   // Something that was to be absent is now to be there, or the other way round.
   const isAbsence = ({ demand, value }: Expectation): boolean => demand === 'falsy' || value.startsWith('not ');
   return !isAbsence(old) && !isAbsence(fresh);
@@ -92,7 +93,10 @@ function hasWiderValue(fresh: Expectation, old: Expectation): boolean {
   }
   if (fresh.demand === 'contains' && fresh.value.startsWith('/')) return isWiderPattern(fresh.value, old.value);
   if (typeof now === 'string' && typeof before === 'string')
-    return fresh.demand === 'contains' && now.length * 2 <= before.length && before.includes(now);
+    // A single word may be an item of a list, where a shorter one is just another.
+    return (
+      fresh.demand === 'contains' && before.includes(' ') && now.length * 2 <= before.length && before.includes(now)
+    );
   if (typeof now !== 'number' || typeof before !== 'number') return false;
   const gain = fresh.demand === 'above' ? before - now : fresh.demand === 'below' ? now - before : NaN;
   // Of whole numbers, `>= 1` is `> 0`. But `>= 0` holds for every count.
@@ -108,19 +112,27 @@ function isWiderPattern(fresh: string, old: string): boolean {
   return now.length > before.length && before.every((one) => now.includes(one));
 }
 
+function pinsWholeText(pattern: string): boolean {
+  return /^\/\^.*\$\/[a-z]*$/.test(pattern) && /(?<!\\)[a-z]{3}/i.test(pattern) && !/\||(?<!\\)\.[*+]/.test(pattern);
+}
+
 /** Whether the value that was pinned would still pass. A repository's regular expression is not run. */
 function passes(pinned: unknown, { demand, literal, value }: Expectation): boolean {
   const other = literal?.value;
   if (demand === 'truthy' || demand === 'falsy') return Boolean(pinned) === (demand === 'truthy');
+  // Another kind of value than the one that was pinned is a new result.
+  const kind = /^"?(string|number|boolean|object|array|function)"?$/i.exec(value)?.[1]?.toLowerCase();
+  if (demand === 'type' && kind !== undefined) return typeof pinned === kind && pinned !== null;
   if (demand === 'present' || demand === 'type') return pinned !== undefined && pinned !== null;
   if (demand === 'differs') return pinned !== other && (literal !== undefined || (pinned ?? null) !== null);
   if (demand === 'above' || demand === 'below')
     return typeof other !== 'number' || (demand === 'above' ? Number(pinned) >= other : Number(pinned) <= other);
   if (demand === 'contains' && typeof pinned === 'string') {
-    const words = value.startsWith('/') && !value.includes('|') ? (value.match(/(?<!\\)[a-z]{4,}/gi) ?? []) : [];
-    return typeof other === 'string'
-      ? pinned.includes(other)
-      : words.length === 0 || words.some((word) => pinned.includes(word) || word.includes(pinned.slice(0, 8)));
+    if (typeof other === 'string') return pinned.includes(other);
+    // What a computed pattern takes is unknown, and one for the whole text only leaves room for what varies.
+    if (!value.startsWith('/') || pinsWholeText(value)) return false;
+    const words = value.includes('|') ? [] : (value.match(/(?<!\\)[a-z]{4,}/gi) ?? []);
+    return words.length === 0 || words.some((word) => pinned.includes(word) || word.includes(pinned.slice(0, 8)));
   }
   return demand === 'oneOf';
 }

@@ -33,6 +33,9 @@ interface Modules {
   readonly read: (path: string) => string | undefined;
 }
 
+/** A change that rewrites more tests than this moves them to another library or another shape. */
+const MOST_EDITED_TESTS = 20;
+
 const ofChange = new WeakMap<Sides, TestChanges>();
 /** An editor asks after every keystroke, when all files but one are as they were. */
 const ofBase = new WeakMap<Tree, Map<string, TestFile>>();
@@ -47,8 +50,11 @@ export function testChangesOf(sides: Sides): TestChanges {
   const fates = all.flatMap((fate) => excuses.applyTo(fate));
   const removals = fates.filter(({ kind }) => kind === 'removed');
   const obsolete = new Set(removals.filter((fate) => excuses.isObsolete(fate)));
+  const isSweep = fates.filter(({ kind }) => kind === 'changed').length > MOST_EDITED_TESTS;
   const unexplained = new Set([
-    ...fates.filter((fate) => fate.kind === 'disabled' || (fate.kind === 'weakened' && !excuses.isInDoubt(fate))),
+    ...fates.filter(
+      (fate) => fate.kind === 'disabled' || (fate.kind === 'weakened' && !excuses.isInDoubt(fate, isSweep)),
+    ),
     ...excuses.unexplainedAmong(
       removals.filter((fate) => !obsolete.has(fate)),
       fates,
