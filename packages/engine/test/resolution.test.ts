@@ -19,6 +19,17 @@ test.for<[string, Project]>([
     },
   ],
   [
+    'a dot in a name, where the declaration of an asset comes first',
+    {
+      'posts.ts': 'export const list = 1;',
+      'posts.index.tsx': 'export const page = 1;',
+      'logo.d.svg.ts': 'export const url: string;',
+      'logo.svg.ts': 'export const other = 1;',
+      'app.ts': `import { page } from './posts.index'; import { url } from './logo.svg';
+      import { list } from './posts.index'; // ! export_missing`,
+    },
+  ],
+  [
     'the root as a folder, and paths beyond it',
     {
       'index.js': 'exports.a = 1;',

@@ -47,5 +47,13 @@ export function entryLocator(text: string): (entry: DependencyEntry) => Span {
 function* keysIn(text: string, name: string): Generator<number> {
   const quoted = `"${name}"`;
   for (let at = text.indexOf(quoted); at >= 0; at = text.indexOf(quoted, at + 1))
-    if (text[at + quoted.length] !== ',') yield at;
+    if (
+      !/[,}\]]/.test(
+        text
+          .slice(at + quoted.length, at + quoted.length + 40)
+          .trimStart()
+          .charAt(0),
+      )
+    )
+      yield at;
 }

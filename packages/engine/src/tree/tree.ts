@@ -1,9 +1,11 @@
 import { asString, groupBy, memoize, once, placeIn, remember } from '../common/collections.ts';
-import { childPath, folderOf, joinPath, leavesRoot, nameOf } from '../common/paths.ts';
+import { childPath, folderOf, isWithin, joinPath, leavesRoot, nameOf } from '../common/paths.ts';
 import type { Unreadable } from './contents.ts';
 import type { ListingLog } from './listing-log.ts';
 
 const MAX_LINK_HOPS = 40;
+/** To compare a path with so many is quicker than to look up its folders. */
+const FEW_LINKS = 8;
 const NOT_A_FILE: Unreadable = { reason: 'is not a file in the repository' };
 
 export type EntryKind = 'file' | 'link' | 'submodule';
@@ -35,6 +37,11 @@ export class Tree {
   log: ListingLog | undefined;
   private readonly texts = new Map<string, string | Unreadable>();
   private readonly folders = once(() => indexFolders(this.kinds.keys()));
+  private readonly links = once(() => {
+    const links: string[] = [];
+    this.kinds.forEach((kind, path) => kind === 'link' && links.push(path));
+    return links;
+  });
   private readonly pathsByName = once(() => groupBy([...this.kinds.keys(), ...this.folders().keys()], nameOf));
 
   constructor(
@@ -187,7 +194,10 @@ export class Tree {
 
   /** The path with links resolved, or the path itself where they lead nowhere that izri can see. */
   realPath(path: string): string {
-    if (this.kinds.get(path) === 'file') return path;
+    const links = this.links();
+    const isPlain =
+      links.length <= FEW_LINKS ? !links.some((link) => isWithin(link, path)) : this.kinds.get(path) === 'file';
+    if (isPlain) return path;
     // Nothing is listed beneath a link, so only the first step below a listed folder can be one.
     let step = path;
     for (let folder = folderOf(step); !this.folders().has(folder); folder = folderOf(step)) step = folder;

@@ -132,5 +132,8 @@ export class Locator {
 function firstChoicesFor(path: string): string[] {
   if (/(?<!\.d)\.tsx?$/.test(path)) return [path];
   const stem = path.endsWith('.js') ? path.slice(0, -'.js'.length) : path;
-  return stem === path && nameOf(path).includes('.') ? [] : FIRST_CHOICES.map((ending) => stem + ending);
+  const choices = FIRST_CHOICES.map((ending) => stem + ending);
+  if (stem !== path || !nameOf(path).includes('.')) return choices;
+  // To TypeScript, `./posts.index` may be an asset with a declaration file, `posts.d.index.ts`.
+  return /\.([cm]?[jt]s|jsx|json|)$/.test(path) ? [] : [path.replace(/\.[^.]+$/, '.d$&.ts'), ...choices];
 }
