@@ -84,11 +84,19 @@ test('with new functions emptied, old ones are reverted too, and new data excuse
   expect(resultsOf(await run('verify'))).toEqual(['is two: supports', 'rounds: supports', 'exists: inconclusive']);
 });
 
-test('a file that was renamed and edited is judged against its old self', async () => {
+test('a file that was renamed and edited is judged against its old self, and so is one that follows the rename', async () => {
   const padding = '// The tax of one item, in cents, as the ledger wants it.\n'.repeat(5);
-  const before = { 'tax.js': padding + returning(1), 'a.test.js': testOf('./tax.js', '') };
-  const after = { 'tax.js': null, 'vat.js': padding + returning(2), 'a.test.js': testOf('./vat.js', IS_TWO) };
-  expect((await changeOf(before, after).run('verify')).revert?.outcome).toBe('supported');
+  const before = { 'tax.js': padding + returning(1), 'all.js': `export * from './tax.js';` };
+  const after = {
+    'tax.js': null,
+    'vat.js': padding + returning(2),
+    'all.js': `export * from './vat.js';`,
+    'a.test.js': testOf('./all.js', IS_TWO),
+  };
+  expect((await changeOf(before, after).run('verify')).revert).toMatchObject({
+    outcome: 'supported',
+    files: [{ outcome: 'proven' }, { outcome: 'proven' }],
+  });
 });
 
 test.for<[string, Parameters<typeof commit>[1], string]>([

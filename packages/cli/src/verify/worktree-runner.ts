@@ -15,6 +15,7 @@ import {
 import { Builder } from './builder.ts';
 import { mayUseHeadCache } from './compiled-cache.ts';
 import { lend } from './copy/ignored-files.ts';
+import { thinOut } from './copy/paths.ts';
 import { Worktree } from './copy/worktree.ts';
 import { untilInterrupted } from './interrupts.ts';
 import { takeLease } from './lease.ts';
@@ -66,7 +67,11 @@ export function withWorktreeRunner<T>(
     undo.push(processes.endAll.bind(processes));
     return { worktree, builder: new Builder(assessment, lease.folder), processes, scratch: lease.folder, withheld };
   });
-  return untilInterrupted(cleanUp, () => use(new WorktreeRunner(assessment, open, say)));
+  return untilInterrupted(cleanUp, async () => {
+    const result = await use(new WorktreeRunner(assessment, open, say));
+    if (undo.length > 0) await thinOut(open().scratch);
+    return result;
+  });
 }
 
 function whileCopying<T>(work: () => T): T {
@@ -169,6 +174,7 @@ class WorktreeRunner implements TestRunner {
     const context: RunContext = {
       root: worktree.folder,
       isProbe: variant.isProbe ?? false,
+      knowsLines: !variant.isFirst,
       // The next reset removes the second.
       cacheFolder: sharesCache ? cache : join(worktree.folder, '..', '.compiled'),
       run: (one) => processes.run({ ...one, patience }),

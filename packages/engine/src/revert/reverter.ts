@@ -5,6 +5,7 @@ import { listOf } from '../common/text.ts';
 import type { CaseResult, Variant } from '../evidence/test-runner.ts';
 import type { RunComparison } from './compare.ts';
 import type { Comparisons, Experiment, Tests } from './experiment.ts';
+import { goneImportsOf } from './gone-imports.ts';
 import type { RevertPlan } from './plan.ts';
 import { type Stubbed, stubbed } from './stubs.ts';
 
@@ -48,7 +49,12 @@ export class Reverter {
     const results: Comparisons =
       this.mayStub && files.every((file) => isNew(file) && isSourceFile(file))
         ? new Map(Array.from(tests.keys(), (id) => [id, { result: 'inconclusive', detail: 'the file is new' }]))
-        : await this.compare(tests, { label: `with ${names} reverted`, restore, remove: files.filter(isNew), write });
+        : await this.compare(tests, {
+            label: `with ${names} reverted`,
+            restore: [...restore, ...goneImportsOf(files, changed)],
+            remove: files.filter(isNew),
+            write,
+          });
     const variant = { label: `with what is new in ${names} emptied`, restore: restore.filter((f) => !isSourceFile(f)) };
     await this.settleWithStubs(tests, results, files, variant, this.blankStubOf);
     return results;

@@ -46,3 +46,19 @@ export function copyEntry(from: string, to: string): void {
   fs.rmSync(to, { recursive: true, force: true });
   fs.cpSync(from, to, { verbatimSymlinks: true });
 }
+
+/**
+ * Removes what it can below a folder, but for packages and the folder's own children. It follows no link. A disk can take
+ * milliseconds for each file, and so this removes several at once.
+ */
+export async function thinOut(folder: string, depth = 0): Promise<void> {
+  const entries = await fs.promises.readdir(folder, { withFileTypes: true }).catch(() => []);
+  await Promise.allSettled(
+    entries.map(async (entry) => {
+      const path = join(folder, entry.name);
+      if (entry.name === 'node_modules') return;
+      if (entry.isDirectory()) await thinOut(path, depth + 1);
+      if (depth > 0) await (entry.isDirectory() ? fs.promises.rmdir(path) : fs.promises.unlink(path));
+    }),
+  );
+}

@@ -18,6 +18,8 @@ export interface RunContext {
   readonly root: string;
   /** Whether the run may stop at its first failure. */
   readonly isProbe: boolean;
+  /** Set when the tests' lines are known already. Finding each costs the runner a stack trace. */
+  readonly knowsLines?: boolean;
   /** Where the runner is to keep what it compiles. Without one, it has its usual place. */
   readonly cacheFolder?: string;
   readonly run: (command: Command) => Promise<Finished>;

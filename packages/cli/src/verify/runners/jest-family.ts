@@ -37,7 +37,7 @@ export const runVitest: Adapter = async (batch, context) => {
       : ['--coverage.enabled=false']),
     `--bail=${Number(context.isProbe)}`,
     // Earlier versions refuse the flag.
-    ...(majorOf('vitest', batch, context) >= 3 ? ['--includeTaskLocation'] : []),
+    ...(!context.knowsLines && majorOf('vitest', batch, context) >= 3 ? ['--includeTaskLocation'] : []),
   ];
   const finished = await startRunner(['vitest', 'vitest'], ['run', ...files, ...batch.flags, ...flags], batch, context);
   // A test that vitest's dying worker never reached is "pending".
@@ -52,7 +52,7 @@ export const runJest: Adapter = async (batch, context) => {
     '--ci',
     '--json',
     `--outputFile=${report}`,
-    '--testLocationInResults',
+    ...(context.knowsLines ? [] : ['--testLocationInResults']),
     ...(coverage
       ? ['--coverage', '--coverageReporters=lcovonly', `--coverageDirectory=${coverage}`, '--coverageThreshold={}']
       : ['--coverage=false']),
