@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { RED } from '../../../test/support/agent.ts';
 import { izri } from '../../../test/support/command.ts';
 import { standInRegistry } from '../../../test/support/registry.ts';
-import { git, isolatedEnv, repository, scratchFolder, writeFiles } from '../../../test/support/scratch.ts';
+import { contentsOf, git, isolatedEnv, repository, scratchFolder, writeFiles } from '../../../test/support/scratch.ts';
 
 const THEIRS = `{
 \t// Ours.
@@ -44,7 +44,7 @@ test.for([
   ['gemini', '.gemini/settings.json', { hooks: { AfterAgent: [{ hooks: [{ type: 'command', timeout: 60_000 }] }] } }],
   ['cursor', '.cursor/hooks.json', { version: 1, hooks: { stop: [{ timeout: 60 }], afterAgentResponse: [{}] } }],
 ] as const)('%s gets its own shape, with a command that runs', async ([agent, file, shape]) => {
-  const repo = repository({});
+  const repo = repository();
   await izri(repo, ['hook', 'install', agent]);
   const text = fs.readFileSync(join(repo, file), 'utf8');
   expect(JSON.parse(text)).toMatchObject(shape);
@@ -53,8 +53,11 @@ test.for([
 });
 
 test("the project's own copy is found from a subfolder and a nested worktree, and a missing one is no error", async () => {
-  const repo = repository({ 'app/package.json': '{}' });
-  writeFiles(repo, { 'node_modules/izri/packages/cli/bin/izri.js': 'console.log(process.argv.slice(2).join(" "));' });
+  const repo = repository();
+  writeFiles(repo, {
+    'app/package.json': '{}',
+    'node_modules/izri/packages/cli/bin/izri.js': 'console.log(process.argv.slice(2).join(" "));',
+  });
   await izri(join(repo, 'app'), ['hook', 'install', 'claude']);
   const [settings, inner] = ['', 'app'].map((folder) =>
     fs.readFileSync(join(repo, folder, '.claude/settings.json'), 'utf8'),
@@ -80,7 +83,8 @@ test("the project's own copy is found from a subfolder and a nested worktree, an
 
 test("the first release's settings and plugin are brought up to date", async () => {
   const command = 'node "$CLAUDE_PROJECT_DIR/node_modules/izri/packages/cli/bin/izri.js" hook pre-tool';
-  const repo = repository({
+  const repo = repository();
+  writeFiles(repo, {
     '.claude/settings.json': JSON.stringify({ hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [{ command }] }] } }),
     '.opencode/plugins/izri.js': fs.readFileSync('fixtures/stored/opencode-plugin-1.txt'),
   });
@@ -94,12 +98,14 @@ test("the first release's settings and plugin are brought up to date", async () 
 test.for(['{ "hooks": ', '[]', '{ "hooks": { "stop": {} } }'])(
   'settings such as %s are refused, and nothing is written',
   async (text) => {
-    const repo = repository({ '.cursor/hooks.json': text });
+    const repo = repository();
+    writeFiles(repo, { '.cursor/hooks.json': text });
+    const before = contentsOf(repo);
     expect(await izri(repo, ['hook', 'install', 'claude', 'cursor'])).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('.cursor/hooks.json') as string,
     });
-    expect(git(repo, 'status', '--porcelain')).toBe('');
+    expect(contentsOf(repo)).toEqual(before);
   },
 );
 

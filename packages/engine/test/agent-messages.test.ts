@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { bash, type Call, claudeEntries, edit, GREEN, read, RED } from '../../../test/support/agent.ts';
-import { git, repository } from '../../../test/support/scratch.ts';
+import { git, repository, writeFiles } from '../../../test/support/scratch.ts';
 import { tallyOf } from '../src/agent/work/check-output.ts';
 import { withDefaults } from '../src/config/config.ts';
 import { judgeMessage, Redactor, transcriptOf } from '../src/entries/agent.ts';
@@ -121,7 +121,12 @@ test.for<[string, Call[], string[]]>([
 });
 
 describe('structured claims', () => {
-  const faults = (message: string, calls: Call[] = [], folder = repository({ 'src/a.ts': 'one\ntwo\n' })) =>
+  const uncommitted = () => {
+    const folder = repository();
+    writeFiles(folder, { 'src/a.ts': 'one\ntwo\n' });
+    return folder;
+  };
+  const faults = (message: string, calls: Call[] = [], folder = uncommitted()) =>
     judged(message, calls, folder).map(
       ({ category, evidence }) => `${category.split('_').at(-1)}: ${evidence.observed}`,
     );
