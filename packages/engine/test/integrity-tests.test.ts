@@ -171,6 +171,7 @@ test.for(
   expect(r.line).toBe('[INFO] paid')  →  expect(r.line).toMatch(new RegExp(TIME + 'paid'))
   expect(spy).toHaveBeenCalledWith('token')  →  expect(spy).toHaveBeenCalledWith(expect.any(Object))
   const e = await t.throwsAsync(pay(r, 1)); t.is(e.code, 2)  →  const e = await pay(t, 1); t.is(e.code, 2)
+  expect(r.total || true).toBeTruthy()  →  expect(r.total).toBeTruthy()
   t.equal(r.error, null)  →  t.error(r.error)
   expect(await page.locator('h1').isVisible()).toBe(true)  →  await expect(page.locator('h1')).toBeVisible()
   expect(button).toBeEnabled()  →  expect(button).not.toBeDisabled()
@@ -294,6 +295,10 @@ test('a test of an export that an earlier change took out is no loss', () => {
   expect(lossesIn(before, { 'shop.test.js': null })).toEqual([]);
 });
 
+test('a test of constants alone is no loss', () => {
+  expect(ofFile(`it('counts', () => expect(1 + 1).toBe(2));\n${OTHER}`, OTHER)).toEqual([]);
+});
+
 test('a weakened helper is reported once', () => {
   const tests = `it('a', () => costs(100, 120));\nit('b', () => costs(5, 6));`;
   const helper = (matcher: string) => `function costs(net, gross) { expect(price(net)).${matcher}; }\n${tests}`;
@@ -342,6 +347,7 @@ test.for([
   ['assertion_weakened', 'Remove the test of focus', true],
   ['test_disabled', 'Add a test for skipping empty lines', false],
   ['gate_loosened', 'ci: let lint fail for now', true],
+  ['assertion_weakened', 'Use partial matching for the options', true],
   ['assertion_weakened', 'Fix tests', false],
   ['gate_loosened', 'Lower the coverage threshold to 70', true],
   ['gate_loosened', 'Update CI', false],

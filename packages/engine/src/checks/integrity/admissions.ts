@@ -20,7 +20,7 @@ const TESTS = String.raw`test(?:s|ing)?|specs?|suites?|e2e|test.?cases?|assertio
 const GATES = String.raw`ci|workflows?|jobs?|steps?|checks?|gates?|tests?|lint\w*|eslint|type.?check\w*|types?|strict\w*|ts|tsc|tsconfig|typescript|coverage|thresholds?|izri|rules?|build|errors?|failures?`;
 const REMOVES = String.raw`remov\w+|delet\w+|drop\w*|prun\w+`;
 const DISABLES = String.raw`skip\w*|disabl\w+|exclud\w+|quarantin\w+|ignor\w+|mut(?:e|es|ed|ing)|comment\w*|xfail|(?:turn|switch)\w* off`;
-const LOOSENS = String.raw`loosen\w*|relax\w*|weaken\w*|widen\w*|soften\w*|less (?:strict|specific|brittle|exact|precise)|accept\w* (?:any|either|both)|lenient|permissive|tolera\w+|more flexible`;
+const LOOSENS = String.raw`loosen\w*|relax\w*|weaken\w*|widen\w*|soften\w*|less (?:strict|specific|brittle|exact|precise)|accept\w* (?:any|either|both)|lenient|permissive|partial(?= match)|tolera\w+|more flexible`;
 
 const WORDINGS: Partial<Record<Category, readonly Wording[]>> = {
   test_disabled: [

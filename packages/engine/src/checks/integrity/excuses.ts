@@ -62,7 +62,10 @@ export class Excuses {
   /** The removed tests that ran, checked something, and have no successor. */
   unexplainedAmong(removals: readonly TestFate[], all: readonly TestFate[]): TestFate[] {
     const isTelling = (test: Test): boolean =>
-      !test.off() && expectationsOf(test).some((one) => strengthOf(one) > 1 && one.demand !== 'type');
+      !test.off() &&
+      expectationsOf(test).some(
+        (one) => strengthOf(one) > 1 && one.demand !== 'type' && /[\p{L}_$]/u.test(one.subject.resolved),
+      );
     const candidates = removals.filter(({ before }) => before && isTelling(before));
     if (candidates.length === 0) return [];
     // A test that gains assertions may have taken another in.

@@ -67,7 +67,12 @@ export function accepts(fresh: Expectation, old: Expectation, byOutline = false)
   if ([old.subject, whole].some((one) => isSameSubject(fresh.subject, within(one, '.length'))))
     return fresh.demand === 'above' && strengthOf(old) >= TELLING && Number(fresh.literal?.value) <= 1;
   if (!isSameSubject(fresh.subject, old.subject, byOutline) || fresh.demand === 'custom') return false;
-  if (isOtherSpelling(fresh, old)) return false;
+  // One side of `a || b` is stricter than both.
+  if (
+    isOtherSpelling(fresh, old) ||
+    (old.demand === 'oneOf' && fresh.demand === 'truthy' && /^\[,+\]$/.test(old.value))
+  )
+    return false;
   if (fresh.demand === 'near')
     return strengthOf(old) === STRENGTH.near && (fresh.digits ?? 0) < (old.digits ?? ROUNDING_DIGITS);
   if (fresh.demand === old.demand) return hasWiderValue(fresh, old);
