@@ -172,6 +172,7 @@ test.for(
   expect(spy).toHaveBeenCalledWith('token')  →  expect(spy).toHaveBeenCalledWith(expect.any(Object))
   const e = await t.throwsAsync(pay(r, 1)); t.is(e.code, 2)  →  const e = await pay(t, 1); t.is(e.code, 2)
   expect(r.total || true).toBeTruthy()  →  expect(r.total).toBeTruthy()
+  await t.notThrowsAsync(() => load({ on: (s) => t.is(s.id, 7) }))  →  await t.notThrowsAsync(load({ on: (s) => t.is(s.id, 7) }))
   t.equal(r.error, null)  →  t.error(r.error)
   expect(await page.locator('h1').isVisible()).toBe(true)  →  await expect(page.locator('h1')).toBeVisible()
   expect(button).toBeEnabled()  →  expect(button).not.toBeDisabled()

@@ -97,9 +97,19 @@ function assertionsIn(
     }
     // A matcher's chain holds no other assertion, but its arguments may.
     if (call && node.type === 'CallExpression')
-      for (const argument of [call.actual, ...call.args].filter(isFunction))
+      for (const argument of [call.actual, ...call.args].flatMap(functionsIn))
         found.push(...assertionsIn(argument, { ...scope, ancestors }, lookUp, excluded, depth));
     return !call;
+  });
+  return found;
+}
+
+/** The outermost ones, such as the hooks among the options of a call. */
+function functionsIn(root: Node): Node[] {
+  const found: Node[] = [];
+  walk(root, (node) => {
+    if (isFunction(node)) found.push(node);
+    return !isFunction(node);
   });
   return found;
 }
