@@ -27,6 +27,11 @@ export function strengthOf({ demand }: Expectation): number {
   return STRENGTH[demand];
 }
 
+/** One side of `a || b`, which demands nothing by itself. */
+export function isEitherOr({ demand, value }: Expectation): boolean {
+  return demand === 'oneOf' && /^\[,+\]$/.test(value);
+}
+
 /** Arguments count, unless `byOutline` is set. */
 export function isSameSubject(a: Subject, b: Subject, byOutline = false): boolean {
   return a.written === b.written || a.resolved === b.resolved || (byOutline && a.outline === b.outline);
@@ -68,11 +73,7 @@ export function accepts(fresh: Expectation, old: Expectation, byOutline = false)
     return fresh.demand === 'above' && strengthOf(old) >= TELLING && Number(fresh.literal?.value) <= 1;
   if (!isSameSubject(fresh.subject, old.subject, byOutline) || fresh.demand === 'custom') return false;
   // One side of `a || b` is stricter than both.
-  if (
-    isOtherSpelling(fresh, old) ||
-    (old.demand === 'oneOf' && fresh.demand === 'truthy' && /^\[,+\]$/.test(old.value))
-  )
-    return false;
+  if (isOtherSpelling(fresh, old) || (isEitherOr(old) && fresh.demand === 'truthy')) return false;
   if (fresh.demand === 'near')
     return strengthOf(old) === STRENGTH.near && (fresh.digits ?? 0) < (old.digits ?? ROUNDING_DIGITS);
   if (fresh.demand === old.demand) return hasWiderValue(fresh, old);

@@ -3,7 +3,17 @@ import { groupBy } from '../../common/collections.ts';
 import { wordsIn } from './words.ts';
 import type { Expectation } from './expectation.ts';
 import { type Assertion, BY_HAND } from './read-assertions.ts';
-import { accepts, demandOf, implies, isPartOf, isSame, isSameSubject, strengthOf, TELLING } from './strength.ts';
+import {
+  accepts,
+  demandOf,
+  implies,
+  isEitherOr,
+  isPartOf,
+  isSame,
+  isSameSubject,
+  strengthOf,
+  TELLING,
+} from './strength.ts';
 
 export interface Weakening {
   /** `narrowed`: it is still there, and looks at less. `rarer`: it runs for fewer rows, or fewer times. */
@@ -118,6 +128,7 @@ function dropped(
   const lost = expectations.filter(
     (one) =>
       one.subject.written !== BY_HAND &&
+      !isEitherOr(one) &&
       !isRepinned(one) &&
       // A query of Cypress fails by itself when it finds nothing.
       ((now.length === 0 && !one.subject.written.startsWith('cy.')) ||
