@@ -152,7 +152,8 @@ for (const root of process.argv.slice(2)) {
       const { findings, unchecked } = await workspace.checkWithRegistry(file);
       // A route's parameter takes any word, so the misspelling may be no fault.
       const exists =
-        kind.category === 'route_missing' && quickInfoAt(file, offset, workspace.analysis(), workspace.registry);
+        (kind.category === 'route_missing' || kind.name === 'public file') &&
+        quickInfoAt(file, offset, workspace.analysis(), workspace.registry);
       workspace.clearOverlay(file);
       const isIt = (one: { line?: number; subject?: string }): boolean =>
         one.line === line && Boolean(one.subject?.includes('zq'));

@@ -168,6 +168,15 @@ import { tax, a } from 'shop';\nimport 'shop/b';\nimport 'shop/made';\n~~~`,
     ['/shots/b.png'],
   ],
   [
+    'an animated picture, and a space after an address',
+    {
+      ...using('next'),
+      'app/page.tsx': '[<motion.img src="/logos.png" />, <Card.Image src="/b.png" />, <img src="/logo.png " />]',
+      'public/logo.png': '',
+    },
+    ['/logos.png > /logo.png'],
+  ],
+  [
     'public files',
     {
       ...using('vite'),

@@ -72,8 +72,11 @@ interface Site extends Pick<Address, 'use' | 'method'> {
 }
 
 function sitesAt(node: Node, ancestors: Ancestors, code: string): Site[] {
-  if (node.type === 'JSXOpeningElement' && node.name.type === 'JSXIdentifier') {
-    const use = isWrapped(node.name.name, ancestors) ? 'property' : useOfTag(node.name.name);
+  if (node.type === 'JSXOpeningElement') {
+    // Motion's `<motion.img>` is an `<img>` that moves.
+    const tag = /^(?:motion\.)?([\w$-]+)$/.exec(code.slice(node.name.start, node.name.end))?.[1];
+    if (tag === undefined) return [];
+    const use = isWrapped(tag, ancestors) ? 'property' : useOfTag(tag);
     return node.attributes.flatMap((one) =>
       one.type === 'JSXAttribute' && /^(href|to|src|poster|action)$/.test(code.slice(one.name.start, one.name.end))
         ? { value: one.value?.type === 'JSXExpressionContainer' ? one.value.expression : one.value, use }

@@ -73,7 +73,8 @@ export function holeFor(expression: string): string {
 }
 
 export function withoutQuery(written: string, start: number): WrittenPath | undefined {
-  const path = written.split(/[?#]/, 1)[0] ?? '';
+  // A browser drops the spaces at the end of an address.
+  const path = written.trimEnd().split(/[?#]/, 1)[0] ?? '';
   if (!/^\/(?!\/)/.test(path) || /\/\.\.?(\/|$)|<%|[:*[]/.test(path)) return undefined;
   return { path, ...spanAt(start, fixedStartOf(path)) };
 }
