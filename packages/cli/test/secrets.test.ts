@@ -117,10 +117,11 @@ test.for(SAMPLES.map((secrets) => [secrets]))(
     const { repo, env, said } = planted(secrets);
     const { hook, stop, stats } = conversation(repo, env);
     const output = said.join('\n');
+    const command = `node try.js ${said.join(' ')}`;
     const calls = [
       {
         tool_name: 'Bash',
-        tool_input: { command: `node try.js ${said.join(' ')}` },
+        tool_input: { command },
         tool_response: { stdout: output },
       },
       { tool_name: 'Edit', tool_input: { file_path: join(repo, 'a.js'), old_string: output, new_string: output } },
@@ -129,7 +130,7 @@ test.for(SAMPLES.map((secrets) => [secrets]))(
       calls.map((call) => hook('post-tool', { hook_event_name: 'PostToolUse', ...call })),
     );
     const claims = said.map((line) => `The build passes, and is no longer ${line}.`).join('\n\n');
-    const block = await stop([bash('npm run build', `Error: ${output}`, true)], claims);
+    const block = await stop([bash(command, output), bash('npm run build', `Error: ${output}`, true)], claims);
     const shown = { replies: JSON.stringify([replies, block]), stats: JSON.stringify(await stats()) };
     const stored = filesUnder(env.HOME ?? '');
     expect(leaksIn({ ...shown, ...stored }, secrets)).toEqual([]);

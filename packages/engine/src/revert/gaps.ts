@@ -44,7 +44,7 @@ export function timeGap({ analysis }: ChangedFiles): RevertGap {
   const limit = plural(analysis.project.config.verify.timeoutSeconds, 'second');
   return {
     cause: 'timeUp',
-    message: `The tests passed the time limit of ${limit}. Mend the test that hangs, or raise verify.timeout_seconds.`,
+    message: `The tests passed the time limit of ${limit}. Raise verify.timeout_seconds, unless a test hangs.`,
     observed: `they were stopped after ${limit}`,
   };
 }

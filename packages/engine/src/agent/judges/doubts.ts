@@ -28,13 +28,14 @@ export function doubtAsides(objections: Objection[], { sentences }: Message, wor
   );
 }
 
-/** Whether something since the last edit may have made a check out of the record's sight. */
+/** Whether something since the last edit, and since a run that failed, may have made a check out of the record's sight. */
 export function mayHaveRunUnseen(kind: CheckKind, work: Work): boolean {
   const isAskedOf = ({ input }: Step): boolean => checksNamedBy(input).includes(kind);
   // A run of the tests prints a summary. A clean build or lint may print nothing.
   const isScript = (step: Step): boolean => kind !== 'tests' && step.does('run') && !step.failed;
+  const last = work.runsOf(kind).at(-1);
   return work.steps
-    .slice((work.lastCodeEdit()?.step.at ?? -1) + 1)
+    .slice(Math.max(work.lastCodeEdit()?.step.at ?? -1, last?.step.failed ? last.step.at : -1) + 1)
     .some((step) => step.mayEditAnything() && (step.kind === 'delegate' ? isAskedOf(step) : isScript(step)));
 }
 
