@@ -5,7 +5,7 @@ import { REASONS, type CaseResult } from '../evidence/test-runner.ts';
 import type { RevertFile } from '../findings/test-reports.ts';
 import type { Comparisons, Experiment, Tests } from './experiment.ts';
 import { packageOf, type RevertPlan } from './plan.ts';
-import type { Reverter } from './reverter.ts';
+import { IS_NEW, type Reverter } from './reverter.ts';
 
 const MOST_TESTS_NAMED = 5;
 const CHECKPOINTS = 5;
@@ -60,7 +60,11 @@ export class FileProofs {
   /** Tells the files that no test notices from those that no test loads. */
   async probeOpenFiles(): Promise<void> {
     const { experiment, plan, reverter } = this;
-    const open = this.open().filter((file) => this.doubtOf(file) === undefined);
+    // Of a new file with nothing to empty, no run has told yet whether a test loads it at all.
+    const isUntried = (file: string): boolean =>
+      !this.isImported(file) && this.doubtOf(file)?.includes(IS_NEW) === true;
+    const untried = this.open().filter(isUntried);
+    const open = this.open().filter((file) => this.doubtOf(file) === undefined || untried.includes(file));
     const probe = async (files: readonly string[], tests: Tests): Promise<boolean> => {
       const areLoaded = await reverter.areLoaded(tests, files);
       if (!experiment.runner.hasTime()) for (const file of files) this.doubts.set(file, REASONS.timeUp);
@@ -82,6 +86,7 @@ export class FileProofs {
       else if (this.isImported(file) && !this.doubts.has(file) && !this.isLeftOutByChoice(file))
         this.doubts.set(file, running.length > 0 ? NOT_LOADED : 'no test that imports it passes at the head');
     }
+    for (const file of untried) if (!this.loaded.has(file)) this.results.delete(file);
   }
 
   /** Marks every open file that a selected test may load. */

@@ -4,6 +4,7 @@ import { remember, unique } from '../common/collections.ts';
 import { excerptOf, listOf, plural } from '../common/text.ts';
 import { REASONS } from '../evidence/test-runner.ts';
 import type { RevertFile, RevertGap, RevertTest } from '../findings/test-reports.ts';
+import { IS_NEW } from './reverter.ts';
 
 const BUILD_ADVICE = 'If the tests read built output, set verify.build.';
 
@@ -100,9 +101,9 @@ export function notLoadedGap(sources: readonly string[]): RevertGap {
   };
 }
 
-/** For the files that got no answer in a change that got one. */
+/** For the files that got no answer in a change that got one. A new file with nothing to empty, such as a barrel, never can. */
 export function gapsOfFiles(files: readonly RevertFile[]): RevertGap[] {
-  const open = files.filter(({ outcome }) => outcome === 'inconclusive');
+  const open = files.filter(({ outcome, reason }) => outcome === 'inconclusive' && !reason?.includes(IS_NEW));
   const names = listOf(
     open.map(({ file }) => file),
     3,

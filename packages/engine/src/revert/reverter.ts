@@ -9,6 +9,7 @@ import { goneImportsOf } from './gone-imports.ts';
 import type { RevertPlan } from './plan.ts';
 import { type Stubbed, stubbed } from './stubs.ts';
 
+export const IS_NEW = 'the file is new';
 const UNLOADABLE = "if (Date.now()) throw new Error('izri made this file unloadable');\n";
 
 export class Reverter {
@@ -48,7 +49,7 @@ export class Reverter {
     // Nothing that imports a new script loads without it, so that run is spared.
     const results: Comparisons =
       this.mayStub && files.every((file) => isNew(file) && isSourceFile(file))
-        ? new Map(Array.from(tests.keys(), (id) => [id, { result: 'inconclusive', detail: 'the file is new' }]))
+        ? new Map(Array.from(tests.keys(), (id) => [id, { result: 'inconclusive', detail: IS_NEW }]))
         : await this.compare(tests, {
             label: `with ${names} reverted`,
             restore: [...restore, ...goneImportsOf(files, changed)],
