@@ -162,3 +162,15 @@ test("a declaration file decides for TypeScript, also where its script's exports
     'a.js': `import { invented } from './lib'; // ?`,
   });
 });
+
+test("a large module's exports are those of its code, and not of its comments or templates", () => {
+  const padding = 'f(1);\n'.repeat(12_000);
+  for (const name of ['commented', 'quoted']) {
+    const { findings } = checkProject({
+      'app.ts': `import main, { plain, ${name}, listed } from './large';`,
+      'large.ts': `${padding}export const plain = 1;\nconst listed = 1;\nexport { listed };\nexport default 1;
+/*\nexport const commented = 1;\n*/\nconst code = \`\nexport const quoted = 1;\n\`;`,
+    });
+    expect(findings.map(({ subject }) => subject)).toEqual([name]);
+  }
+});

@@ -6,6 +6,7 @@ import { escapeRegExp } from '../common/text.ts';
 import type { Doubt } from '../common/unknown.ts';
 import type { Project } from '../project/project.ts';
 import type { Exports } from '../syntax/facts.ts';
+import { plainExportsIn } from '../syntax/plain-exports.ts';
 import { isFlow } from '../syntax/scripts.ts';
 import type { Resolver } from './resolve/resolver.ts';
 import { StarClosures } from './star-closures.ts';
@@ -22,6 +23,7 @@ export interface ExportList {
 
 /** In a ring of barrels every list holds every name, and to keep them all would fill the heap. */
 const MOST_ENTRIES_KEPT = 1_000_000;
+const LARGE_FILE = 60_000;
 
 /** What first-party modules export, with `export *` followed. It holds for one state of the sources. */
 export class ExportIndex {
@@ -40,6 +42,7 @@ export class ExportIndex {
 
   has(file: string, name: string): boolean {
     this.project.tree.onLookUp?.('exports', file);
+    if (this.isPlainInLargeFile(file, name)) return true;
     return this.own(file).names.has(name) || this.isDeclaredBehind(file, name) || this.isPassedOn(file, name);
   }
 
@@ -48,6 +51,14 @@ export class ExportIndex {
     const closure = this.closures.of(file);
     const { list, size } = closure;
     return { digest: this.closures.digestOf(closure), files: size > mostFiles ? undefined : list.files.slice(0, size) };
+  }
+
+  /** To parse a very large module would be a third of a small check, and its text usually shows the export. */
+  private isPlainInLargeFile(file: string, name: string): boolean {
+    const { tree, facts } = this.project;
+    if (facts.has(file) || !/(?<!\.d)\.[cm]?[jt]sx?$/.test(file)) return false;
+    const text = tree.readUnrecorded(file) ?? '';
+    return text.length > LARGE_FILE && plainExportsIn(text).has(name);
   }
 
   private isPassedOn(file: string, name: string): boolean {

@@ -1,5 +1,5 @@
 import { whyTooDeep } from '../common/brackets.ts';
-import { asRecord, asString, asStrings, groupBy, memoize, once } from '../common/collections.ts';
+import { asRecord, asString, asStrings, groupBy, memoize, once, unique } from '../common/collections.ts';
 import { parseJsonObject } from '../common/json.ts';
 import { childPath, folderOf, isManifest, nameOf } from '../common/paths.ts';
 import type { Tree } from '../tree/tree.ts';
@@ -10,6 +10,9 @@ export const DEPENDENCY_FIELDS = [
   'peerDependencies',
   'optionalDependencies',
 ] as const;
+
+/** The value is left out where an escape or a comment needs a parser. */
+const NAME_FIELD = /"name"(?:\s*:\s*"([^"\\]*)")?/g;
 
 export interface Manifest {
   readonly path: string;
@@ -38,20 +41,32 @@ export class Manifests {
     return own ? [own, ...outer] : outer;
   });
 
-  readonly all = once((): Manifest[] => {
+  private readonly paths = once((): string[] => {
     const paths = this.tree.filesWithPath(/package\.json$/).filter(isManifest);
     this.tree.prefetch(paths);
-    return paths.flatMap((path) => this.in(folderOf(path)) ?? []);
+    return paths;
   });
 
-  private readonly byName = once(() => groupBy(this.all(), ({ name }) => name));
+  readonly all = once((): Manifest[] => this.paths().flatMap((path) => this.in(folderOf(path)) ?? []));
+
+  /** The names that each text seems to hold, so that a look-up need not parse a monorepo's hundreds of manifests. */
+  private readonly bySeemingName = once(() => {
+    const entries = this.paths().flatMap((path) => {
+      const folder = folderOf(path);
+      const written = Array.from(this.tree.read(path)?.matchAll(NAME_FIELD) ?? [], ([, name]) => name);
+      return unique(written.map((name) => name ?? this.in(folder)?.name)).map((name) => ({ name, folder }));
+    });
+    return groupBy(entries, ({ name }) => name);
+  });
 
   /** The commands that the repository's own packages install. */
   readonly binaries = once(() => new Set(this.all().flatMap(({ json }) => binariesIn(json))));
 
-  named(name: string): readonly Manifest[] {
-    return this.byName().get(name) ?? [];
-  }
+  readonly named = memoize((name: string): readonly Manifest[] =>
+    (this.bySeemingName().get(name) ?? [])
+      .flatMap(({ folder }) => this.in(folder) ?? [])
+      .filter((manifest) => manifest.name === name),
+  );
 }
 
 export function readManifest(tree: Tree, path: string): Manifest {
