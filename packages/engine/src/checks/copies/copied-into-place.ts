@@ -1,4 +1,5 @@
-import { derived } from '../../analysis/derived.ts';
+import { perTree } from '../../analysis/derived.ts';
+import { remember } from '../../common/collections.ts';
 import {
   folderOf,
   foldersUpFrom,
@@ -19,7 +20,7 @@ import { copiesIn, type Copy } from './read-copies.ts';
  */
 export function whyCopiedIntoPlace(file: FileContext, specifier: string, tried: readonly string[]): string | undefined {
   for (const script of automationFiles(file.project.tree)) {
-    for (const copy of copiesOf(file.analysis, script)) {
+    for (const copy of copiesOf(file, script)) {
       if (tried.some((path) => brings(file, copy, path.replace(/\/$/, '')))) return `${script} puts the file in place`;
       if (isRelative(specifier) && resolvesFromCopy(file, copy, specifier))
         return `${script} copies the importing file to another folder`;
@@ -28,10 +29,16 @@ export function whyCopiedIntoPlace(file: FileContext, specifier: string, tried: 
   return undefined;
 }
 
-const copiesOf = derived(({ project }, script) => {
+/** An editor's edits seldom touch a script, so what was read of each is kept while its text is the same. */
+const readScripts = perTree(() => new Map<string, { readonly text: string; readonly copies: Copy[] }>());
+
+function copiesOf({ project }: FileContext, script: string): Copy[] {
+  const text = project.tree.readAsPremise(script) ?? '';
   const home = project.manifests.above(folderOf(script))[0]?.folder ?? '';
-  return copiesIn(script, project.tree.readAsPremise(script) ?? '', home);
-});
+  const read = readScripts(project.tree);
+  if (read.get(script)?.text !== text) read.delete(script);
+  return remember(read, script, () => ({ text, copies: copiesIn(script, text, home) })).copies;
+}
 
 function brings({ project: { tree }, resolver }: FileContext, { from, to, written }: Copy, path: string): boolean {
   // A workflow's or an image's folder is not known, so a destination of several steps fits under any.
