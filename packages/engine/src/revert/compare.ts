@@ -2,6 +2,9 @@ import { escapeRegExp, excerptOf } from '../common/text.ts';
 import { type CaseResult, REASONS, type RunResult } from '../evidence/test-runner.ts';
 import type { RevertResult } from '../findings/test-reports.ts';
 
+/** Why a test was not run without a file. */
+export const IS_NEW = 'the file is new';
+
 export interface RunComparison {
   readonly result: RevertResult;
   readonly detail?: string;

@@ -3,9 +3,10 @@ import { mocksIn } from '../checks/tests/mocks.ts';
 import { remember } from '../common/collections.ts';
 import { REASONS, type CaseResult } from '../evidence/test-runner.ts';
 import type { RevertFile } from '../findings/test-reports.ts';
+import { IS_NEW } from './compare.ts';
 import type { Comparisons, Experiment, Tests } from './experiment.ts';
 import { packageOf, type RevertPlan } from './plan.ts';
-import { IS_NEW, type Reverter } from './reverter.ts';
+import type { Reverter } from './reverter.ts';
 
 const MOST_TESTS_NAMED = 5;
 const CHECKPOINTS = 5;

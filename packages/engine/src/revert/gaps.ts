@@ -4,7 +4,7 @@ import { remember, unique } from '../common/collections.ts';
 import { excerptOf, listOf, plural } from '../common/text.ts';
 import { REASONS } from '../evidence/test-runner.ts';
 import type { RevertFile, RevertGap, RevertTest } from '../findings/test-reports.ts';
-import { IS_NEW } from './reverter.ts';
+import { IS_NEW } from './compare.ts';
 
 const BUILD_ADVICE = 'If the tests read built output, set verify.build.';
 

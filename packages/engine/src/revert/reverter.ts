@@ -3,13 +3,12 @@ import { memoize, once, unique } from '../common/collections.ts';
 import { isSourceFile } from '../common/paths.ts';
 import { listOf } from '../common/text.ts';
 import type { CaseResult, Variant } from '../evidence/test-runner.ts';
-import type { RunComparison } from './compare.ts';
+import { IS_NEW, type RunComparison } from './compare.ts';
 import type { Comparisons, Experiment, Tests } from './experiment.ts';
 import { goneImportsOf } from './gone-imports.ts';
 import type { RevertPlan } from './plan.ts';
 import { type Stubbed, stubbed } from './stubs.ts';
 
-export const IS_NEW = 'the file is new';
 const UNLOADABLE = "if (Date.now()) throw new Error('izri made this file unloadable');\n";
 
 export class Reverter {
