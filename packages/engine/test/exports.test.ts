@@ -168,7 +168,7 @@ test("a large module's exports are those of its code, and not of its comments or
   for (const name of ['commented', 'quoted']) {
     const { findings } = checkProject({
       'app.ts': `import main, { plain, ${name}, listed } from './large';`,
-      'large.ts': `${padding}export const plain = 1;\nconst listed = 1;\nexport { listed };\nexport default 1;
+      'large.ts': `${padding}f('\`', "/*");\nexport const plain = 1;\nconst listed = 1;\nexport { listed };\nexport default 1;
 /*\nexport const commented = 1;\n*/\nconst code = \`\nexport const quoted = 1;\n\`;`,
     });
     expect(findings.map(({ subject }) => subject)).toEqual([name]);

@@ -12,8 +12,8 @@ export function derived<V>(compute: (analysis: Analysis, key: string) => V): (an
   const stores = new WeakMap<Analysis['exports'], Map<string, { value: V; lookUps: LookUp[] }>>();
   return (analysis, key) => {
     const { tree } = analysis.project;
-    const store = stores.get(analysis.exports) ?? new Map<string, { value: V; lookUps: LookUp[] }>();
-    stores.set(analysis.exports, store);
+    let store = stores.get(analysis.exports);
+    if (!store) stores.set(analysis.exports, (store = new Map<string, { value: V; lookUps: LookUp[] }>()));
     const listener = tree.onLookUp;
     const { value, lookUps } = remember(store, key, () => {
       const made: LookUp[] = [];

@@ -1,10 +1,11 @@
 // What a repository's own imports show of a build that izri cannot read.
 import { compareText, groupBy, memoize, once, remember, unique } from '../common/collections.ts';
-import { childPath, folderOf, isSourceFile, isWithin, nameOf } from '../common/paths.ts';
+import { childPath, folderOf, isWithin, nameOf } from '../common/paths.ts';
 import { isAbsent, type Resolution } from '../modules/resolve/resolution.ts';
 import type { Resolver } from '../modules/resolve/resolver.ts';
 import { parsePackageSpecifier } from '../project/manifests.ts';
 import type { Project } from '../project/project.ts';
+import { packageFolderOf, packageSources } from './package-sources.ts';
 import { exclusionsFor } from './scope.ts';
 
 /** A prefix under which the names that a package imports fit one folder. The prefix of a source root is empty. */
@@ -70,7 +71,7 @@ export class Precedents {
     }
     // Every package name could be tried under a root, so it counts only for a name that starts with something there.
     const [head = ''] = steps;
-    const places = this.placesByStem().get(stemOf(head)) ?? [];
+    const places = this.placesNamed(stemOf(head));
     const root = places.some((place) => isWithin(scope, place)) ? learn('') : undefined;
     const isThere = (path: string): boolean =>
       (steps.length > 1 && this.project.tree.isFolder(path)) || this.resolver.locator.find(path) !== undefined;
@@ -108,7 +109,7 @@ export class Precedents {
       .filter((_, index) => index % Math.ceil(rests.length / SAMPLE) === 0)
       .flatMap((rest) => {
         const tail = `/${childPath(folderOf(rest), stemOf(nameOf(rest)))}`;
-        const places = (this.placesByStem().get(nameOf(tail)) ?? []).filter((place) => `/${place}`.endsWith(tail));
+        const places = this.placesNamed(nameOf(tail)).filter((place) => `/${place}`.endsWith(tail));
         const near = places.filter((place) => isWithin(scope, place));
         return (near.length > 0 ? near : places)
           .sort()
@@ -124,19 +125,19 @@ export class Precedents {
     return { folders: scored.filter((one) => one.fits === fits).map(({ folder }) => folder), fits };
   }
 
-  /** Every folder, and every file without its endings, by its last name. */
-  private readonly placesByStem = once(() => {
-    const [places, folders] = [new Array<string>(), new Set<string>()];
-    for (const file of this.project.tree.filesUnrecorded()) {
-      places.push(childPath(folderOf(file), stemOf(nameOf(file))));
-      for (let folder = folderOf(file); folder !== '' && !folders.has(folder); folder = folderOf(folder))
-        folders.add(folder);
-    }
-    return groupBy(new Set([...places, ...folders]), nameOf);
+  /** The folders of that name, and the files that have it without their endings. */
+  private readonly placesNamed = memoize((name: string): readonly string[] => {
+    const files = (this.filesByStem().get(name) ?? []).map((file) => childPath(folderOf(file), name));
+    return unique([...files, ...(this.foldersByName().get(name) ?? [])]);
   });
 
+  private readonly filesByStem = once(() =>
+    groupBy(this.project.tree.filesUnrecorded(), (file) => stemOf(nameOf(file))),
+  );
+  private readonly foldersByName = once(() => groupBy(this.project.tree.foldersUnrecorded(), nameOf));
+
   private readonly usesIn = memoize((scope: string) => {
-    const files = this.sourcesByScope().get(scope) ?? [];
+    const files = this.sources()(scope);
     this.project.tree.prefetch(files);
     const uses = files.flatMap((file) => this.usesOf(file));
     return {
@@ -145,11 +146,7 @@ export class Precedents {
     };
   });
 
-  private readonly sourcesByScope = once(() => {
-    const exclusionOf = exclusionsFor(this.project.config);
-    const sources = this.project.tree.filesUnrecorded().filter((file) => isSourceFile(file) && !exclusionOf(file));
-    return groupBy(sources.sort(), (file) => this.scopeOf(file));
-  });
+  private readonly sources = once(() => packageSources(this.project, exclusionsFor(this.project.config)));
 
   private usesOf(file: string): readonly Use[] {
     const text = this.project.tree.readUnrecorded(file) ?? '';
@@ -161,7 +158,7 @@ export class Precedents {
   }
 
   private scopeOf(file: string): string {
-    return this.project.manifests.above(folderOf(file))[0]?.folder ?? '';
+    return packageFolderOf(this.project, file);
   }
 }
 
@@ -180,5 +177,6 @@ function headOf(specifier: string): string {
 }
 
 function stemOf(name: string): string {
-  return name.replace(/(?<=.)\..*/, '');
+  const dot = name.indexOf('.', 1);
+  return dot < 0 ? name : name.slice(0, dot);
 }

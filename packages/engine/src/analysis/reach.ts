@@ -1,33 +1,26 @@
-import { memoize, once, placeIn } from '../common/collections.ts';
-import { folderOf, isSourceFile, isWithin, nameOf } from '../common/paths.ts';
+import { memoize } from '../common/collections.ts';
+import { isSourceFile, isWithin, nameOf } from '../common/paths.ts';
 import { escapeRegExp } from '../common/text.ts';
 import type { Resolver } from '../modules/resolve/resolver.ts';
 import type { Project } from '../project/project.ts';
-import { type Exclusion, exclusionsFor } from './scope.ts';
+import { packageFolderOf, packageSources } from './package-sources.ts';
+import { type ExclusionOf, exclusionsFor } from './scope.ts';
 
 /** A package manager's or a bundler's output, which nobody wrote. */
 const NEVER_WRITTEN =
   /(^|\/)(node_modules|bower_components|\.yarn|\.next|\.nuxt|\.pnp\.[^/]+)(\/|$)|\.(min|bundle)\.\w+$/;
 
-/** As `exclusionsFor`, but code that checked code imports is checked, whatever its folder is called. */
+/** As `exclusionOf`, but code that checked code imports is checked, whatever its folder is called. */
 export function exclusionsByReach(
   project: Project,
   resolver: Resolver,
-  named: readonly string[] = [],
-): (file: string) => Exclusion | undefined {
-  const { tree, facts, manifests, config } = project;
-  const exclusionOf = exclusionsFor(config, named);
-  const packageOf = (file: string): string => manifests.above(folderOf(file))[0]?.folder ?? '';
-  const sorted = once(() => tree.filesUnrecorded().toSorted());
-  const checkedIn = memoize((home: string): string[] => {
-    // '0' is the character after '/'.
-    const within =
-      home === '' ? sorted() : sorted().slice(placeIn(sorted(), `${home}/`), placeIn(sorted(), `${home}0`));
-    return within.filter((file) => isSourceFile(file) && !exclusionOf(file) && packageOf(file) === home);
-  });
+  exclusionOf: ExclusionOf = exclusionsFor(project.config),
+): ExclusionOf {
+  const { tree, facts } = project;
+  const checkedIn = packageSources(project, exclusionOf);
 
   const reachedIn = memoize((place: string): ReadonlySet<string> => {
-    const checked = checkedIn(packageOf(place));
+    const checked = checkedIn(packageFolderOf(project, place));
     const clue = new RegExp(`['"/@~#]${escapeRegExp(nameOf(place).replace(/(?<=.)\.\w+$/, ''))}['"/.]`);
     tree.prefetch(checked);
     const reached = new Set(checked.filter((file) => clue.test(tree.readUnrecorded(file) ?? '')));

@@ -5,6 +5,8 @@ import { FIXTURE_PLACE } from './file-roles.ts';
 /** Why a file is left out. A folder that is skipped by default is named, so that the report can list it once. */
 export type Exclusion = 'ignored' | { readonly place: string; readonly reason: string };
 
+export type ExclusionOf = (file: string) => Exclusion | undefined;
+
 const SKIPPED_BY_DEFAULT = [
   {
     reason: 'fixtures and snapshots are skipped by default',
@@ -22,7 +24,7 @@ const SKIPPED_BY_DEFAULT = [
 ];
 
 /** Tells which files are not checked. `named` holds the paths that the user asked for, which lifts the defaults. */
-export function exclusionsFor(config: Config, named: readonly string[] = []): (file: string) => Exclusion | undefined {
+export function exclusionsFor(config: Config, named: readonly string[] = []): ExclusionOf {
   const rules = config.ignore.length > 0 ? ignore({ ignorecase: false }).add(config.ignore) : undefined;
   const broughtBack = ignore({ ignorecase: false }).add(
     config.ignore.filter((rule) => rule.startsWith('!')).map((rule) => rule.slice(1)),

@@ -14,6 +14,7 @@ export const envUndeclared: Check = {
   files: isSourceFile,
   run: (file) => {
     const reads = [...file.facts.envReads, ...staticImportsIn(file)];
+    if (reads.length === 0) return [];
     const named = (need: EnvRead['need']): Set<string> =>
       new Set(reads.filter((read) => read.need === need).map(({ name }) => name));
     const [optional, required] = [named('optional'), named('required')];

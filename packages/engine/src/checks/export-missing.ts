@@ -81,7 +81,7 @@ function whyUnknown(
   const own = declaredModulesIn(file.text).map((specifier) => ({ file: file.path, specifier }));
   const augmentation = [...own, ...augmented, ...declared].find((declaration) => {
     const text = file.read(declaration.file) ?? '';
-    if (!namesDeclaredIn(text).has(name)) return false;
+    if (!text.includes(name) || !namesDeclaredIn(text).has(name)) return false;
     const target = file.resolver.resolve(declaration.specifier, declaration.file);
     return target.kind === 'file' && target.files.some((one) => targets.includes(one));
   });

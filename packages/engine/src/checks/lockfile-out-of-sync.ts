@@ -103,7 +103,7 @@ function lackIn(
   key: string,
 ): string | undefined {
   const expanded = project.workspaces.expandCatalog(key, manifest);
-  const specs = [...DEPENDENCY_FIELDS.flatMap((field) => asStrings(asRecord(manifest.json[field])[key])), expanded];
+  const specs = asStrings([...DEPENDENCY_FIELDS.map((field) => asRecord(manifest.json[field])[key]), expanded]);
   const dependent = { folder: relativePath(folderOf(path), manifest.folder), name: manifest.name, specs };
   const lockfile = reader();
   if (lockfile.specOf) {

@@ -24,7 +24,8 @@ export function joinPath(...parts: string[]): string {
 }
 
 export function relativePath(fromFolder: string, path: string): string {
-  const from = fromFolder === '' ? [] : fromFolder.split('/');
+  if (fromFolder === '') return path;
+  const from = fromFolder.split('/');
   const to = path === '' ? [] : path.split('/');
   let shared = 0;
   while (shared < from.length && from[shared] === to[shared]) shared += 1;

@@ -4,7 +4,7 @@ import { isRecord, memoize, once, unique } from './collections.ts';
 import { type Variable, variablesAround } from './env-files.ts';
 import type { Environment } from './environment.ts';
 import { assignedSecretsIn, namesSecret, shapedSecretsIn } from './secret-shapes.ts';
-import type { Span } from './text.ts';
+import { matchesOf, type Span } from './text.ts';
 
 export const HIDDEN = 'HIDDEN';
 
@@ -66,19 +66,14 @@ export class Redactor {
     if (typeof value === 'string') return redact(value) as T;
     if (Array.isArray(value)) return value.map((item: unknown) => this.copy(item, redact)) as T;
     if (!isRecord(value)) return value;
-    const isKept = (key: string, field: unknown): boolean =>
-      HOLDS_ONLY_IDENTIFIERS.has(key) ||
-      (IDENTIFIERS.has(key) && [field].flat().every((item) => typeof item === 'string')) ||
-      // `--fix` replaces the one with the other.
-      (value.fixable === true && (key === 'subject' || key === 'suggestion'));
-    return Object.fromEntries(
-      Object.entries(value).map(([key, field]) => [key, isKept(key, field) ? field : this.copy(field, redact)]),
-    ) as T;
+    const fields = Object.entries(value);
+    for (const field of fields) if (!isKept(field[0], field[1], value)) field[1] = this.copy(field[1], redact);
+    return Object.fromEntries(fields) as T;
   }
 
   private replace(text: string, hide: (secret: string) => string): string {
     if (text === '') return text;
-    const cuts = Array.from(text.matchAll(CUT), ({ index }) => index);
+    const cuts = matchesOf(CUT, text).map(({ index }) => index);
     const spans = [...secretsByLook(text), ...this.values().flatMap((value) => placesOf(value, text, cuts))];
     let result = '';
     let done = 0;
@@ -88,6 +83,14 @@ export class Redactor {
     }
     return result + text.slice(done);
   }
+}
+
+function isKept(key: string, field: unknown, record: Record<string, unknown>): boolean {
+  const isText = (item: unknown): boolean => typeof item === 'string';
+  if (HOLDS_ONLY_IDENTIFIERS.has(key)) return true;
+  if (IDENTIFIERS.has(key)) return Array.isArray(field) ? field.every(isText) : isText(field);
+  // `--fix` replaces the one with the other.
+  return record.fixable === true && (key === 'subject' || key === 'suggestion');
 }
 
 function secretsByLook(text: string): Span[] {

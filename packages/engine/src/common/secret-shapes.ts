@@ -1,6 +1,6 @@
 // What a secret looks like, in a variable, a file's name or free text.
 import { nameOf } from './paths.ts';
-import type { Span } from './text.ts';
+import { matchesOf, type Span } from './text.ts';
 
 /** These also count at the end of a longer word, as in PGPASSWORD. */
 const SECRET_ENDING =
@@ -65,14 +65,14 @@ export function holdsSecrets(path: string): boolean {
 /** Passwords in addresses, private keys, and the tokens of well-known services. */
 export function shapedSecretsIn(text: string): Span[] {
   return SHAPES.flatMap((shape) =>
-    Array.from(text.matchAll(shape), ({ indices }) => ({ start: indices?.[1]?.[0] ?? 0, end: indices?.[1]?.[1] ?? 0 })),
+    matchesOf(shape, text).map(({ indices }) => ({ start: indices?.[1]?.[0] ?? 0, end: indices?.[1]?.[1] ?? 0 })),
   );
 }
 
 /** The values in `DB_PASS=…`, `"password": "…"` and `?token=…`. */
 export function assignedSecretsIn(text: string): Span[] {
   const spans: Span[] = [];
-  for (const { 0: lead, 1: name = '', 2: sign = '', index } of text.matchAll(ASSIGNMENT)) {
+  for (const { 0: lead, 1: name = '', 2: sign = '', index } of matchesOf(ASSIGNMENT, text)) {
     // In source code, `key` and `auth` are everyday names. So is PASS in a runner's output.
     const isVariable = /^[A-Z\d_]+$/.test(name) && (sign.includes('=') || name.includes('_'));
     if (index < (spans.at(-1)?.end ?? 0)) continue;

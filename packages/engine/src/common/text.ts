@@ -97,3 +97,11 @@ export function excerptOf(text: string, most = 200): string {
 export function withoutCredentials(line: string): string {
   return line.replace(/(?<=:\/\/)[^\s/@'"]+(?=@)/g, (credentials) => '*'.repeat(credentials.length));
 }
+
+/** As `matchAll`, for a global pattern that matches no empty text. That copies its pattern, which shows over many files. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}

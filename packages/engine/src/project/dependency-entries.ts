@@ -1,5 +1,5 @@
 import { findNodeAtLocation } from 'jsonc-parser';
-import { asRecord, once } from '../common/collections.ts';
+import { asRecord, groupBy, once } from '../common/collections.ts';
 import { jsonTreeOf } from '../common/json.ts';
 import type { Span } from '../common/text.ts';
 import { DEPENDENCY_FIELDS, type Manifest } from './manifests.ts';
@@ -11,24 +11,29 @@ export interface DependencyEntry {
   readonly spec: string;
   /** The package that would be installed from a registry. Nothing for a path, a git URL or a workspace. */
   readonly registryName: string | undefined;
+  /** How many of the dependency fields list it. */
+  readonly listings: number;
 }
 
 export function dependencyEntries({ workspaces }: Project, manifest: Manifest): DependencyEntry[] {
-  const keys = new Set(DEPENDENCY_FIELDS.flatMap((field) => Object.keys(asRecord(manifest.json[field]))));
-  return [...keys].map((key) => {
-    const spec = workspaces.expandCatalog(key, manifest);
-    return { key, spec, registryName: registrySpecOf(key, spec)?.name };
-  });
+  const keys = DEPENDENCY_FIELDS.flatMap((field) => Object.keys(asRecord(manifest.json[field])));
+  return Array.from(
+    groupBy(keys, (key) => key),
+    ([key, { length: listings }]) => {
+      const spec = workspaces.expandCatalog(key, manifest);
+      return { key, spec, registryName: registrySpecOf(key, spec)?.name, listings };
+    },
+  );
 }
 
 /** Finds entries in a manifest's text: the key or, for an `npm:` alias, the package that it names. */
 export function entryLocator(text: string): (entry: DependencyEntry) => Span {
   const root = once(() => jsonTreeOf(text));
   const hasEscapes = once(() => /\\[u/]/.test(text));
-  return ({ key, registryName = key }) => {
-    // A name that is a key only once needs no parse, unless an escape could hide its real place.
-    const [at, another] = keysIn(text, key);
-    if (registryName === key && at !== undefined && another === undefined && !hasEscapes())
+  return ({ key, registryName = key, listings }) => {
+    // A name that is a key only in those fields needs no parse, unless an escape could hide its real place.
+    const [at, ...others] = keysIn(text, key);
+    if (registryName === key && at !== undefined && others.length === listings - 1 && !hasEscapes())
       return { start: at + 1, end: at + 1 + key.length };
     const tree = root();
     const [keyNode, value] =

@@ -11,7 +11,8 @@ const COMMENT_LINE = /^\s*(\/\/|#|\{?\/\*.*\*\/\}?\s*$|<!--)/;
 const DIRECTIVE = /izri-ignore|eslint-disable|biome-ignore|oxlint-disable|prettier-ignore|@ts-|shellcheck|hadolint/;
 
 export function mayHaveIgnoreComments(text: string): boolean {
-  return text.includes('izri-ignore');
+  // A search is several times faster from a rare letter.
+  return text.includes('zri-ignore');
 }
 
 /** The line of the `izri-ignore` comment that covers an observation, above it or above its statement. */

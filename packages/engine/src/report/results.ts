@@ -52,9 +52,11 @@ export function resultsOf(
   }
 
   for (const { start, subject, reason, mishap, file: other } of refusals.filter(counts)) {
-    const place = start === undefined ? { file: other ?? file } : { file, line: lines.positionOf(start).line };
-    results.unchecked.push({ ...place, subject, reason });
-    if (mishap) results.missed.push({ ...place, subject, mishap });
+    const place =
+      start === undefined ? { file: other ?? file, subject } : { file, line: lines.positionOf(start).line, subject };
+    if (mishap) results.missed.push({ ...place, mishap });
+    // Without packages installed there is one for most imports, and a spread would be most of its cost.
+    results.unchecked.push(Object.assign(place, { reason }));
   }
   return results;
 }

@@ -56,12 +56,22 @@ function runChecks(checks: readonly Check[], file: FileContext): FileResults {
       crash ??= crashResults(check.name, path, error, project.config);
     }
   }
-  const results = resultsOf(project, path, remarks, (remark) => blames.get(remark)?.(remark) ?? true);
+  const { findings, unchecked, missed } = resultsOf(
+    project,
+    path,
+    remarks,
+    (remark) => blames.get(remark)?.(remark) ?? true,
+  );
   const ignores = ignoresIn(file, remarks);
-  if (!crash) return { ...results, ignores, applies };
-  const findings = [...results.findings, ...crash.findings];
-  const missed = [...results.missed, ...crash.missed];
-  return { ...results, findings, missed, ignores, applies: true, hasCrashed: true };
+  if (!crash) return { findings, unchecked, missed, ignores, applies };
+  return {
+    findings: [...findings, ...crash.findings],
+    unchecked,
+    missed: [...missed, ...crash.missed],
+    ignores,
+    applies: true,
+    hasCrashed: true,
+  };
 }
 
 /** A mishap costs nothing where the config or a comment would have hidden whatever the check found. */

@@ -1,5 +1,6 @@
 import type { Subject } from '../analysis/subject.ts';
 import type { Check } from '../checks/check.ts';
+import { memoize } from '../common/collections.ts';
 import { isSourceFile } from '../common/paths.ts';
 import type { Finding, IgnoreComment, Unchecked } from '../findings/report.ts';
 import type { Question } from '../registry/questions.ts';
@@ -16,7 +17,9 @@ export class FileBatch {
   readonly ignores: IgnoreComment[] = [];
   attempted = 0;
   crashed = 0;
-  private readonly undecided = new Map<string, Unchecked>();
+  readonly unchecked: Unchecked[] = [];
+  /** What `unchecked` holds, by file and subject. Many files say the same of one dependency. */
+  private readonly listed = memoize<string, (subject: string) => Set<string>>(() => memoize(() => new Set()));
   /** The files that wait for the registry, each with what it wants to know. */
   private waiting = new Map<string, readonly Question[]>();
 
@@ -25,10 +28,6 @@ export class FileBatch {
     private readonly subject: Subject,
     private readonly cache?: ResultCache,
   ) {}
-
-  get unchecked(): Unchecked[] {
-    return [...this.undecided.values()];
-  }
 
   checkFiles(files: readonly string[], onProgress?: (done: number, total: number) => void): void {
     const { tree, facts } = this.subject.analysis.project;
@@ -98,7 +97,11 @@ export class FileBatch {
   private add({ findings, unchecked, missed }: StaticResults): void {
     for (const one of missed) this.missed.push(one);
     for (const finding of findings) this.findings.push(finding);
-    for (const item of unchecked)
-      this.undecided.set([item.file, item.line, item.subject, item.reason].join('\0'), item);
+    for (const item of unchecked) {
+      const said = this.listed(item.file)(item.subject);
+      const key = item.line === undefined ? item.reason : `${item.line}\0${item.reason}`;
+      if (!said.has(key)) this.unchecked.push(item);
+      said.add(key);
+    }
   }
 }

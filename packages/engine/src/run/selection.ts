@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Analysis } from '../analysis/analysis.ts';
 import { exclusionsByReach } from '../analysis/reach.ts';
-import { exclusionsFor } from '../analysis/scope.ts';
+import { type ExclusionOf, exclusionsFor } from '../analysis/scope.ts';
 import type { Check } from '../checks/check.ts';
 import { groupBy } from '../common/collections.ts';
 import { IzriError } from '../common/errors.ts';
@@ -13,8 +13,8 @@ import type { Tree } from '../tree/tree.ts';
 
 /** The files that a run reports on. */
 export class FileSelection {
-  private readonly exclusionOf: ReturnType<typeof exclusionsByReach>;
-  private readonly exclusionByPath: ReturnType<typeof exclusionsFor>;
+  private readonly exclusionOf: ExclusionOf;
+  private readonly exclusionByPath: ExclusionOf;
   private readonly tree: Tree;
   private readonly reasons = new Map<string, string>();
 
@@ -25,7 +25,7 @@ export class FileSelection {
   ) {
     this.tree = project.tree;
     this.exclusionByPath = exclusionsFor(project.config, named);
-    this.exclusionOf = exclusionsByReach(project, resolver, named);
+    this.exclusionOf = exclusionsByReach(project, resolver, this.exclusionByPath);
   }
 
   /**

@@ -68,8 +68,9 @@ function isTooDeep(script: Script): boolean {
 }
 
 function objectsNestMoreThan(most: number, json: string): boolean {
-  for (let at = 0, depth = 0, isInString = false; at < json.length; at += 1) {
-    const code = json.charCodeAt(at);
+  const bytes = Buffer.from(json);
+  for (let at = 0, depth = 0, isInString = false; at < bytes.length; at += 1) {
+    const code = bytes[at];
     if (code === QUOTE) isInString = !isInString;
     else if (isInString) at += code === BACKSLASH ? 1 : 0;
     else if (code === CLOSE) depth -= 1;

@@ -1,13 +1,13 @@
 import { memoizeLast } from '../common/collections.ts';
+import { matchesOf } from '../common/text.ts';
 
-/** A comment or a template, which is passed over, or an export at the start of a line. */
-const EXPORT =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))|`[^`]*`|^export (?:(default)\b|(?:(?:async|abstract) )?(?:const|let|function|class|type|interface|enum) (?!enum )([\w$]+)(?=[\s(<:=]))/gm;
+const COMMENT = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))`;
+const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x60[^\x60\\]*(?:\\[^][^\x60\\]*)*\x60`;
+const EXPORT = String.raw`^export (?:(default)\b|(?:(?:async|abstract) )?(?:const|let|function|class|type|interface|enum) (?!enum )([\w$]+)(?=[\s(<:=]))`;
+const TEXT_OR_EXPORT = new RegExp(`${COMMENT}|${STRING}|${EXPORT}`, 'gm');
 
 /** Some of a module's exports, found without a parse. A name that is not among them may be exported all the same. */
-export const plainExportsIn = memoizeLast(
-  (text: string): ReadonlySet<string> =>
-    new Set(
-      Array.from(text.matchAll(EXPORT), ([, keyword, name]) => keyword ?? name).filter((name) => name !== undefined),
-    ),
-);
+export const plainExportsIn = memoizeLast((text: string): ReadonlySet<string> => {
+  const found = matchesOf(TEXT_OR_EXPORT, text).map(([, keyword, name]) => keyword ?? name);
+  return new Set(found.filter((name) => name !== undefined));
+});

@@ -8,6 +8,7 @@ import { type FactsOrRefusal, readFactsOrRefuse } from './read-facts.ts';
 
 /** A thread takes about as long to start as this many files take to parse. */
 const WORTH_A_THREAD = 250;
+const LARGE_FILE = 50_000;
 const JOBS_PER_MESSAGE = 64;
 /** Any file of 50 KB fits, so few need to be measured. A stack takes memory only as far as it is used. */
 const STACK_MB = 256;
@@ -34,11 +35,12 @@ export class ReadAhead {
 
     tree.prefetch(paths);
     const twins = new Map<string, Job>();
-    for (let start = 0; start < paths.length; start += JOBS_PER_MESSAGE) {
-      const batch = paths.slice(start, start + JOBS_PER_MESSAGE);
-      const jobs = batch.flatMap((path) => this.plan(path, tree.readUnrecorded(path), twins) ?? []);
-      this.thread?.port.postMessage(jobs);
-    }
+    const jobs = paths.flatMap((path) => this.plan(path, tree.readUnrecorded(path), twins) ?? []);
+    // This thread is worst at the largest files, since it has to measure them and may need a third for its stack.
+    const isLarge = ({ text }: Job): boolean => text.length > LARGE_FILE;
+    const queue = [...jobs.filter(isLarge), ...jobs.filter((job) => !isLarge(job))];
+    for (let start = 0; start < queue.length; start += JOBS_PER_MESSAGE)
+      this.thread?.port.postMessage(queue.slice(start, start + JOBS_PER_MESSAGE));
     this.thread?.port.postMessage(null);
   }
 

@@ -1,5 +1,6 @@
 // oxc recurses on the native stack, and an overflow ends the process. Each level that it descends reads a mark or a keyword,
 // so their sum bounds the stack. Those in strings and comments count too, since only the parser can tell which is which.
+import { memoizeLast } from '../common/collections.ts';
 
 /** Bytes of stack for one level, a little above the most that was measured with oxc's Linux build. */
 const [HEAVY, LIGHT] = [2400, 200];
@@ -17,21 +18,20 @@ for (const [role, marks] of ['', '([{', ')]}', '\'"`/>'].entries())
   for (const byte of Buffer.from(marks)) ROLES[byte] = role;
 const [EQUALS, MORE] = Buffer.from('=>');
 
-let latest = { code: '', need: 0 };
-
 /** At most so many bytes of stack are used to parse the code. */
-export function stackNeededFor(code: string): number {
-  if (latest.code === code) return latest.need;
-  const forWords = (code.match(KEYWORDS)?.length ?? 0) * HEAVY + (code.match(LIGHT_KEYWORDS)?.length ?? 0) * 2 * LIGHT;
+export const stackNeededFor = memoizeLast(
   // Bytes scan several times faster than a string's characters.
-  latest = { code, need: forWords + neededForMarks(Buffer.from(code)) };
-  return latest.need;
-}
+  (code: string): number => neededForWords(code) + neededForMarks(Buffer.from(code)),
+);
 
 /** A quarter is left for the callers, and for builds whose frames are larger. */
 export function fitsStack(code: string, megabytes: number): boolean {
   const room = megabytes * 2 ** 20 * 0.75;
   return code.length * HEAVY * 1.5 <= room || stackNeededFor(code) <= room;
+}
+
+function neededForWords(code: string): number {
+  return (code.match(KEYWORDS)?.length ?? 0) * HEAVY + (code.match(LIGHT_KEYWORDS)?.length ?? 0) * 2 * LIGHT;
 }
 
 /**

@@ -68,6 +68,11 @@ export class Tree {
     [...this.kinds.keys()].filter((path) => this.kinds.get(path) === 'file'),
   );
 
+  /** Every folder but the root, for the same uses as `filesUnrecorded`. */
+  foldersUnrecorded(): string[] {
+    return [...this.folders().keys()].filter((folder) => folder !== '');
+  }
+
   filesWithPath(pattern: RegExp): string[] {
     this.log?.pathPatterns.add(pattern);
     return this.filesUnrecorded().filter((path) => pattern.test(path));

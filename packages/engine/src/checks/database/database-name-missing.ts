@@ -4,7 +4,7 @@ import { sourcesWith } from '../../analysis/derived.ts';
 import { malformedFile } from '../../common/mishap.ts';
 import { nearest } from '../../common/nearest.ts';
 import { folderOf } from '../../common/paths.ts';
-import { escapeRegExp, listOf } from '../../common/text.ts';
+import { escapeRegExp, listOf, matchesOf } from '../../common/text.ts';
 import { didYouMean } from '../../findings/observation.ts';
 import { dottedName, keyOf, unwrap, visitAround } from '../../syntax/ast.ts';
 import type { ImportedName } from '../../syntax/facts.ts';
@@ -71,9 +71,7 @@ export const databaseNameMissing: Check = lookUpCheck({
 
 function glance({ analysis, project, text }: FileContext): Glance {
   if (schemaFilesIn(project.tree).length === 0) return 'nothing';
-  const queries = Array.from(text.matchAll(QUERY)).filter(
-    ([, client = '']) => CLIENT.test(client) || MAYBE_CLIENT.test(client),
-  );
+  const queries = matchesOf(QUERY, text).filter(([, client = '']) => CLIENT.test(client) || MAYBE_CLIENT.test(client));
   return glanceAt(queries, ({ 0: method, 2: model = '', index }) => {
     const models = seemingModelsOf(analysis, '');
     return models.has(model) && seemsToNameFields(text, index + method.length, model, models);

@@ -13,7 +13,7 @@ import { type Answer, glanceAt, lookUpCheck } from '../look-up.ts';
 import { lookInside } from '../package-contents.ts';
 import { lineAbove } from '../source-file.ts';
 import { judgeClass, seemingClassesIn } from './classes.ts';
-import { mayTakeApart, membersOf, type ModuleObject, moduleObjectsIn, seemingMembersOf } from './module-objects.ts';
+import { membersOf, type ModuleObject, moduleObjectsIn, seemingMembersOf } from './module-objects.ts';
 import { isCssModule } from './stylesheet.ts';
 
 export const memberMissing: Check = lookUpCheck({
@@ -37,8 +37,8 @@ function stylesheetOf({ resolution }: ResolvedReference): string | undefined {
 }
 
 function seemsSound(file: FileContext, object: ModuleObject): boolean {
-  if (mayTakeApart(file, object)) return false;
   const seeming = seemingMembersOf(file, object);
+  if (!seeming) return false;
   const stylesheet = stylesheetOf(object);
   const { resolution, reference } = object;
   // `path` is also a common name for a string, and a parse tells them apart sooner than a search for who may add the member.

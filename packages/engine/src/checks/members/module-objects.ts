@@ -1,6 +1,7 @@
 // The variables that hold a whole module, and the members that a file reads from them.
 import type { Node } from 'oxc-parser';
-import { escapeRegExp } from '../../common/text.ts';
+import { perText } from '../../analysis/derived.ts';
+import { escapeRegExp, matchesOf } from '../../common/text.ts';
 import { type Ancestors, calleeName, keyOf, stringOf, visitAround } from '../../syntax/ast.ts';
 import { declarationOf } from '../../syntax/bindings.ts';
 import { type ImportedName, insideQuotes } from '../../syntax/facts.ts';
@@ -51,24 +52,29 @@ function isReassigned(text: string, variable: string): boolean {
   return (text.match(new RegExp(String.raw`(?<![\w$.])${escapeRegExp(variable)}\s*=(?![=>])`, 'g'))?.length ?? 0) > 1;
 }
 
-/** Whether the text may destructure the variable, which only a parse can read. */
-export function mayTakeApart({ text }: FileContext, { variable }: ModuleObject): boolean {
-  return new RegExp(String.raw`${escapeRegExp(variable)}(?<=\}\s*=\s*[\w$]+)(?![\w$.(])`).test(text);
+/**
+ * What a search of the text takes for the members. It finds every one, and some in comments, types and strings too.
+ * Nothing where the text may destructure the variable, which only a parse can read.
+ */
+export function seemingMembersOf(
+  { text }: FileContext,
+  { variable, reference }: ModuleObject,
+): ImportedName[] | undefined {
+  const members: ImportedName[] = [];
+  for (const { 0: whole, 1: dotted, 2: quoted, index } of matchesOf(usesOf(variable), text)) {
+    const name = dotted ?? quoted;
+    if (name === undefined) return undefined;
+    const end = index + whole.length;
+    if (index < reference.start || index > reference.end) members.push({ name, start: end - name.length, end });
+  }
+  return members;
 }
 
-/** What a search of the text takes for the members. It finds every one, and some in comments, types and strings too. */
-export function seemingMembersOf({ text }: FileContext, { variable, reference }: ModuleObject): ImportedName[] {
-  const pattern = new RegExp(
-    String.raw`${escapeRegExp(variable)}(?<![\w$/'"-].{${variable.length}})\s*(?:\??\.\s*([\w$]+)|(?:(?:\?\.)?\[|,(?<=spyOn\(\s*[\w$]+\s*,))\s*['"\x60]([^'"\x60\n]+))`,
-    'g',
-  );
-  return Array.from(text.matchAll(pattern))
-    .filter(({ index }) => index < reference.start || index > reference.end)
-    .map(({ 0: whole, 1: dotted, 2: quoted = '', index }) => {
-      const name = dotted ?? quoted;
-      return { name, start: index + whole.length - name.length, end: index + whole.length };
-    });
-}
+const usesOf = perText((variable): RegExp => {
+  const takenApart = String.raw`(?<=\}\s*=\s*[\w$]+)(?![\w$.(])`;
+  const member = String.raw`(?<![\w$/'"-].{${variable.length}})\s*(?:\??\.\s*([\w$]+)|(?:(?:\?\.)?\[|,(?<=spyOn\(\s*[\w$]+\s*,))\s*['"\x60]([^'"\x60\n]+))`;
+  return new RegExp(`${escapeRegExp(variable)}(?:${takenApart}|${member})`, 'g');
+});
 
 export function membersOf(file: FileContext, object: ModuleObject): Member[] {
   const members: Member[] = [];

@@ -1,9 +1,9 @@
 import type { Sides } from '../../analysis/changed-file.ts';
 import { derived, sourcesWith } from '../../analysis/derived.ts';
+import { packageFolderOf } from '../../analysis/package-sources.ts';
 import { roleOf } from '../../analysis/file-roles.ts';
 import { malformedFile } from '../../common/mishap.ts';
 import { nearest } from '../../common/nearest.ts';
-import { folderOf } from '../../common/paths.ts';
 import { escapeRegExp, listOf, plural } from '../../common/text.ts';
 import { didYouMean } from '../../findings/observation.ts';
 import type { Check, Clues } from '../check.ts';
@@ -40,7 +40,7 @@ export const messageMissing: Check = lookUpCheck({
 });
 
 function libraryOf({ analysis, path }: FileContext): Library | undefined {
-  return libraryIn(analysis, folderOf(path));
+  return libraryIn(analysis, packageFolderOf(analysis.project, path));
 }
 
 const libraryIn = derived(({ project }, folder) =>

@@ -1,6 +1,6 @@
 import { sourcesWith } from '../../analysis/derived.ts';
 import { roleOf } from '../../analysis/file-roles.ts';
-import { listOf } from '../../common/text.ts';
+import { listOf, matchesOf } from '../../common/text.ts';
 import { didYouMean } from '../../findings/observation.ts';
 import type { Check } from '../check.ts';
 import type { FileContext } from '../file-context.ts';
@@ -47,7 +47,7 @@ function glance(file: FileContext): Glance {
   const { analysis, path, text } = file;
   const application = applicationAround(analysis, path);
   if (!application) return 'nothing';
-  const clues = Array.from(text.matchAll(ADDRESS_CLUE));
+  const clues = matchesOf(ADDRESS_CLUE, text);
   if (clues.length === 0 || !USES_ADDRESS.test(text)) return 'nothing';
   return glanceAt(clues, ({ 1: lead = '', 2: indirect, 3: quote = '', index: start }) => {
     const end = text.indexOf(quote, start);

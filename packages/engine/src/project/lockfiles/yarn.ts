@@ -22,8 +22,8 @@ export function readYarnLockfile(text: string): LockfileReader {
       ({ key }) => key,
     ),
   );
-  const lockedAs = (heading: Heading): Locked =>
-    (text.includes('\n__metadata:') ? readModernEntry : readClassicEntry)(blockUnder(text, heading.at), heading);
+  const readEntry = text.includes('\n__metadata:') ? readModernEntry : readClassicEntry;
+  const lockedAs = (heading: Heading): Locked => readEntry(blockUnder(text, heading.at), heading);
   // Since Yarn 2, each member of the workspace has an entry that lists what it asks for.
   const members = once(
     () => new Map([...headings().values()].flat().map(({ spec, at }) => [/^workspace:(.*)/.exec(spec)?.[1], at])),
