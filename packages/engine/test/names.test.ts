@@ -194,6 +194,22 @@ describe('Prisma', () => {
       ['gone', 'lost'],
     ],
     ['a query on a client of another name', query('this.db.users.create({ data })'), ['users > user']],
+    ...[
+      '/* gone Int\n */',
+      '\u00a0age\u00a0Int',
+      'mood Mood @default(falsey)',
+      'url String @default("http://a/*")',
+      '@@index([id], where: { id: { not: 1 } })',
+    ].map((line): Row => [
+      `a schema with ${line}`,
+      {
+        ...query(
+          'prisma.élève.count(); prisma.pupil.count({ where: { prénom: 1, id_prénom: 1, élève: { 名前: 1 }, gone: 1 } })',
+        ),
+        'b.prisma': `model Pupil {\n id Int\n ${line}\n prénom String\n élève Élève\n @@id([id, prénom])\n}\nmodel Élève {\n 名前 Int\n}`,
+      },
+      ['gone'],
+    ]),
     ['a schema that is broken', { ...query('prisma.note.findMany()'), 'b.prisma': 'model {' }, ['note?']],
   ])('%s', holds);
 });
