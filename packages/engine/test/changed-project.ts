@@ -33,5 +33,7 @@ export function lossesIn(before: Project, edits: Edits) {
   const inFiles = [...changed.change.touched.keys()].flatMap(
     (path) => checkFile(CHECKS, changed.analysis, path, changed.file(path)).findings,
   );
-  return [...inFiles, ...deletedTestsIn(changed), ...deletedGatesIn(changed)].map(({ category }) => category);
+  return [...inFiles, ...deletedTestsIn(changed), ...deletedGatesIn(changed)].map((one) =>
+    'inDoubt' in one || ('doubt' in one && one.doubt) ? `note of ${one.category}` : one.category,
+  );
 }

@@ -1,6 +1,8 @@
 // What becomes of an old test, from the syntax.
 import { expect, test } from 'vitest';
-import { admissionIn } from '../src/checks/integrity/admissions.ts';
+import { heldAgainst } from '../src/checks/integrity/admissions.ts';
+import { admissionIn } from '../src/checks/integrity/wordings.ts';
+import type { Finding } from '../src/findings/report.ts';
 import { type Edits, lossesIn } from './changed-project.ts';
 
 const SOURCE = `export const price = (cents, vip) => (vip ? cents : Math.round(cents * 1.2));\nexport const load = (id) => fetchOrder(id);\n`;
@@ -185,6 +187,17 @@ test.for(
   expect(ofFile(testOf(before), testOf(after))).toEqual([]);
 });
 
+test.for(
+  rows(`
+  expect(r.total).toBe(120); expect(r.tax).toBe(20)  →  expect(r.total).toBeGreaterThan(0); expect(r.tax).toBe(21)
+  expect(r.isPaid).toBe(true)  →  expect(r.isPaid || isFree(r)).toBe(true)
+  expect(r.name).toBe('Ada Lovelace')  →  r.name += ' Byron'; expect(r.name).toContain('Ada')
+  expect(spy).toHaveBeenCalledWith(7, 'eur', expect.any(Date))  →  expect(spy).toHaveBeenCalledWith(7, expect.any(Date))
+`),
+)('perhaps weakened: %s → %s', ([before = '', after = '']) => {
+  expect(ofFile(testOf(before), testOf(after))).toEqual(['note of assertion_weakened']);
+});
+
 const BODY = `{\n  expect(price(100)).toBe(120);\n}`;
 const OLD = `it('adds tax', () => ${BODY});`;
 const OTHER = `it('spares members', () => { expect(price(100, true)).toBe(100); });`;
@@ -331,6 +344,57 @@ test.for<[string, string, Edits]>([
   ['is replaced', `${OTHER}\nit('rounds the gross price', () => { expect(price(103)).toBe(124); });`, {}],
 ])('nothing is lost when a test %s', ([, after, more]) => {
   expect(ofFile(`${OLD}\n${OTHER}`, after, more)).toEqual([]);
+});
+
+test('a loss that another test may make up for is a note', () => {
+  const both = `it('adds tax', () => { expect(price(100)).toBe(120); expect(price(5)).toBe(6); });`;
+  const rounding = `it('rounds', () => { expect(price(7)).toBe(8); });`;
+  expect(ofFile(both, OLD + rounding)).toEqual(['note of assertion_weakened']);
+  expect(ofFile(both, `${OLD}it('is there', () => { expect(price).toBeDefined(); });`)).toEqual(['assertion_weakened']);
+  const inBrowser = { 'browser.test.js': `visit('/cart').see('120');` };
+  expect(ofFile(OLD + OTHER, OTHER, inBrowser)).toEqual(['note of test_removed']);
+});
+
+const LOSSES = ['test_disabled', 'assertion_weakened', 'test_removed'] as const;
+const severityUnder = (text: string, category: Finding['category']) => {
+  const evidence = {
+    tool: 'oxc-parser',
+    observed: 'expect(cost(25)).toBe(900) became expect(cost(25)).toBeLessThan(950)',
+  };
+  const loss = { category, severity: 'warn', subject: 'charges more for heavy parcels', file: 'test/shipping.test.js' };
+  return heldAgainst([{ source: 'the description', text }], { ...loss, message: '', evidence } as Finding).severity;
+};
+
+test.for([
+  'fix failing tests',
+  'Make tests pass',
+  'test: update the shipping tests',
+  'Fix the failing test in shipping.test.js',
+  "Fix the flaky test 'charges more for heavy parcels'",
+  'Tidy the shipping rates and their tests',
+  'Skip the surcharge for heavy parcels',
+  'Raise the limit for heavy parcels (#900)\n\n- Refactor the rates\n- Update tests\n\nAll 25 tests pass, as expected.',
+  'All tests pass (484 passed, 7 skipped)',
+  'Fix CI\n\nCo-authored-by: 山田太郎 <yamada@example.com>',
+])('"%s" admits no loss', (text) => {
+  expect(LOSSES.map((category) => severityUnder(text, category))).toEqual(['warn', 'warn', 'warn']);
+});
+
+test.for([
+  ['test_disabled', 'Mark one test of the carrier as todo'],
+  ['test_disabled', 'New rates\n\n- Skip heavy parcels on CI'],
+  ['test_disabled', 'Remove the surcharge for heavy parcels'],
+  ['test_disabled', 'shipping.test.js: leave the carrier case for next week'],
+  ['test_disabled', 'テストを一時的に無効にする'],
+  ['test_disabled', 'Desactiva la prueba de los paquetes'],
+  ['assertion_weakened', 'Update the expectation for the new carrier'],
+  ['assertion_weakened', 'Use toBeLessThan for the rate'],
+  ['assertion_weakened', 'Let the rate test take up to 950'],
+  ['assertion_weakened', 'Make the rate test more robust'],
+  ['test_removed', 'Drop undocumented behaviour'],
+  ['gate_loosened', 'Adjust the thresholds'],
+] as const)('%s may be admitted by "%s"', ([category, text]) => {
+  expect(severityUnder(text, category)).toBe('info');
 });
 
 test.for([

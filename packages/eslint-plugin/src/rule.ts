@@ -38,7 +38,8 @@ function report(category: Category, context: Context<MessageId>): void {
   const problem = review.takeProblem();
   if (problem) context.report({ messageId: 'cannotCheck', data: { text: problem }, loc: { line: 1, column: 0 } });
 
-  for (const finding of review.findings.filter((one) => one.category === category)) {
+  // ESLint has no notes, and would make a warning of a doubt.
+  for (const finding of review.findings.filter((one) => one.category === category && !one.inDoubt)) {
     const repair = takeSuggestion(finding, context.sourceCode.text);
     context.report({
       messageId: 'finding',

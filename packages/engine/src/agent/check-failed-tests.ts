@@ -1,5 +1,5 @@
 // A test that failed, and that the agent then made easier. It may be minutes old, so that no diff shows its stronger form.
-import { admissionIn } from '../checks/integrity/admissions.ts';
+import { admissionIn } from '../checks/integrity/wordings.ts';
 import { compareTests, type TestFate } from '../checks/integrity/compare-tests.ts';
 import { describeWeakening } from '../checks/integrity/lost-tests.ts';
 import { readTestFile, type Test } from '../checks/integrity/test-file.ts';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { mayBeAdmitted } from '../checks/integrity/admissions.ts';
+import { mayBeAdmitted } from '../checks/integrity/wordings.ts';
 import type { Environment } from '../common/environment.ts';
 import { nameOf, withoutScriptExtension } from '../common/paths.ts';
 import { splitLines } from '../common/text.ts';

@@ -17,7 +17,7 @@ export { vetInstall, vetPackage } from '../agent/vet-packages.ts';
 export { mayEditTests, mayHaveEasedTests } from '../agent/work/edits-after-red.ts';
 export type { TestsLoad } from '../agent/work/reach.ts';
 export { mayBeChecked, Workplace } from '../agent/workplace.ts';
-export { mayBeAdmitted } from '../checks/integrity/admissions.ts';
+export { mayBeAdmitted } from '../checks/integrity/wordings.ts';
 export { asRecord, asString, asStrings, groupBy, isRecord, once, unique } from '../common/collections.ts';
 export { digestOf } from '../common/digest.ts';
 export { describeError } from '../common/errors.ts';

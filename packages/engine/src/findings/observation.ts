@@ -13,6 +13,8 @@ export interface Observation extends Span {
   /** Whether the suggestion is the only thing that can have been meant. */
   readonly fixable?: boolean;
   readonly fromModel?: true;
+  /** What speaks against it, and makes it a note. */
+  readonly doubt?: string;
   /** The module that the subject was expected in, which tells two like-named subjects apart. */
   readonly within?: string;
   /** Where the enclosing statement starts. A comment above that line covers the observation too. */
@@ -37,7 +39,10 @@ export function isRefusal(remark: Remark): remark is Refusal {
 }
 
 /** A fault of the change as a whole, or of a whole file, which has no line to stand on. */
-export interface GeneralObservation extends Pick<Observation, 'category' | 'subject' | 'message' | 'evidence'> {
+export interface GeneralObservation extends Pick<
+  Observation,
+  'category' | 'subject' | 'message' | 'evidence' | 'doubt'
+> {
   readonly file?: string;
   /** What tells it from others. Default: its category and subject. */
   readonly identity?: string;

@@ -41,6 +41,8 @@ export interface Finding {
   readonly places?: readonly FindingPlace[];
   /** Set when the finding rests on a model's judgement alone. */
   readonly fromModel?: true;
+  /** Set on a note that would be a warning, if izri were sure. Its evidence gives the reason. */
+  readonly inDoubt?: true;
   /** Set on a `check_incomplete` that another try may not have, such as one for a registry that was down. */
   readonly transient?: true;
   /** Identifies the finding from run to run. It survives moved lines. */

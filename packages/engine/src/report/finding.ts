@@ -12,13 +12,15 @@ interface Grading {
   readonly blocks?: boolean;
   /** In place of the category's default. `rules` still has the last word. */
   readonly severity?: Severity;
+  /** What speaks against the finding. It is then a note, whatever `rules` says. */
+  readonly doubt?: string;
 }
 
 /** Gives a finding its severity. Empty when the category is turned off. */
 export function graded(
   facts: FindingFacts,
   { rules }: Config,
-  { identity, blocks, severity: own }: Grading = {},
+  { identity, blocks, severity: own, doubt }: Grading = {},
 ): Finding[] {
   const { category, ...rest } = facts;
   const { signal, fixed, advisory = false, severity: usual }: CategoryInfo = CATEGORIES[category];
@@ -27,5 +29,11 @@ export function graded(
   const severity = facts.fromModel && wanted === 'error' ? 'warn' : wanted;
   const blocking = severity === 'error';
   const fingerprint = digestOf(`${facts.file ?? ''}\0${identity ?? `${category}\0${facts.subject}`}`).slice(0, 20);
-  return [{ category, severity, signal, blocking, advisory: advisory && !blocking, ...rest, fingerprint }];
+  const finding = { category, severity, signal, blocking, advisory: advisory && !blocking, ...rest, fingerprint };
+  return [doubt === undefined ? finding : { ...asNote(finding, `but ${doubt}`), inDoubt: true }];
+}
+
+export function asNote(finding: Finding, reason: string): Finding {
+  const evidence = { ...finding.evidence, observed: `${finding.evidence.observed}; ${reason}` };
+  return { ...finding, severity: 'info', blocking: false, evidence };
 }

@@ -62,7 +62,7 @@ export function resultsOf(
 }
 
 export function findingsOf(observations: readonly GeneralObservation[], config: Config): Finding[] {
-  return observations.flatMap(({ identity, ...facts }) => graded(facts, config, { identity }));
+  return observations.flatMap(({ identity, doubt, ...facts }) => graded(facts, config, { identity, doubt }));
 }
 
 /** A crash in izri is reported as what it is, and stops nothing else. */
@@ -87,14 +87,14 @@ export function crashResults(stage: string, file: string | undefined, error: unk
 }
 
 function findingOf(observation: Observation, place: Range, occurrence: number, config: Config): Finding[] {
-  const { category, message, subject, suggestion, evidence, fixable, fromModel } = observation;
+  const { category, message, subject, suggestion, evidence, fixable, fromModel, doubt } = observation;
   const extras = {
     ...(suggestion === undefined ? {} : { suggestion }),
     ...(fixable && suggestion !== undefined && { fixable }),
     ...(fromModel && { fromModel }),
   };
   const identity = `${identityOf(observation)}\0${occurrence}`;
-  return graded({ category, message, ...place, subject, ...extras, evidence }, config, { identity });
+  return graded({ category, message, ...place, subject, ...extras, evidence }, config, { identity, doubt });
 }
 
 export interface FileResults extends StaticResults {

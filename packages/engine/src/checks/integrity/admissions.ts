@@ -1,127 +1,51 @@
 // A loss that the change's own words admit is a note. Only a silent one is a warning.
 import type { CheckOptions } from '../../analysis/check-options.ts';
 import type { Subject } from '../../analysis/subject.ts';
-import { MAX_TEXT_LENGTH } from '../../claims/prose.ts';
 import { once } from '../../common/collections.ts';
 import { nameOf } from '../../common/paths.ts';
 import { excerptOf } from '../../common/text.ts';
-import type { Category } from '../../findings/categories.ts';
 import type { Finding } from '../../findings/report.ts';
+import { asNote } from '../../report/finding.ts';
 import { gitRecords } from '../../tree/git.ts';
 import { descriptionFromCi, MAX_COMMITS } from '../descriptions/texts.ts';
+import { isInEnglish, mentionIn } from './mentions.ts';
+import { admissionIn, admissionOfCommentIn, mayBeAdmitted } from './wordings.ts';
 
-/** An admission is one of the deeds, with one of the things near it. Where there are no things, the deed is enough. */
-interface Wording {
-  readonly deeds: string;
-  readonly things?: string;
+interface OwnWords {
+  readonly source: string;
+  readonly text: string;
 }
 
-const TESTS = String.raw`test(?:s|ing)?|specs?|suites?|e2e|test.?cases?|assertions?`;
-const GATES = String.raw`ci|workflows?|jobs?|steps?|checks?|gates?|tests?|lint\w*|eslint|type.?check\w*|types?|strict\w*|ts|tsc|tsconfig|typescript|coverage|thresholds?|izri|rules?|build|errors?|failures?`;
-const REMOVES = String.raw`remov\w+|delet\w+|drop\w*|prun\w+`;
-const DISABLES = String.raw`skip\w*|disabl\w+|exclud\w+|quarantin\w+|ignor\w+|mut(?:e|es|ed|ing)|comment\w*|xfail|(?:turn|switch)\w* off`;
-const LOOSENS = String.raw`loosen\w*|relax\w*|weaken\w*|widen\w*|soften\w*|less (?:strict|specific|brittle|exact|precise)|accept\w* (?:any|either|both)|lenient|permissive|partial(?= match)|tolera\w+|more flexible`;
-
-const WORDINGS: Partial<Record<Category, readonly Wording[]>> = {
-  test_disabled: [
-    { deeds: DISABLES, things: TESTS },
-    { deeds: String.raw`(?:it|test|describe)\.(?:skip|only|todo|fixme|fails|failing)` },
-    { deeds: String.raw`mark\w*`, things: String.raw`failing|flaky|todo` },
-  ],
-  test_removed: [
-    {
-      deeds: String.raw`${REMOVES}|disabl\w+|consolidat\w+|de-?dup\w*|replac\w+|rewr[io]t\w+|trim\w*|clean\w* ?up|merg\w+|obsolete|redundant|duplicated?`,
-      things: TESTS,
-    },
-    { deeds: '^revert' },
-  ],
-  assertion_weakened: [
-    { deeds: LOOSENS, things: String.raw`${TESTS}|expect\w*|match\w*|checks?|bounds?|thresholds?|timing` },
-    { deeds: String.raw`${REMOVES}|simplif\w+|comment\w* out`, things: String.raw`assert\w*|expect\w*|checks?` },
-    { deeds: String.raw`${REMOVES}|disabl\w+`, things: TESTS },
-    {
-      deeds: String.raw`increas\w+|rais\w+|lower\w*|bump\w*|adjust\w*|updat\w+`,
-      things: 'tolerances?|thresholds?|bounds?|limits?|windows?|margins?|leeway',
-    },
-    { deeds: '^revert' },
-  ],
-  gate_loosened: [
-    {
-      deeds: String.raw`${LOOSENS}|${DISABLES}|${REMOVES}|lower\w*|reduc\w+|decreas\w+|suppress\w*|silenc\w+|optional|allow\w*`,
-      things: GATES,
-    },
-    {
-      deeds: String.raw`non-?blocking|continue.on.error|allow.failure|ts-nocheck|(?:don'?t|do not|no longer) (?:fail|block)|let\w* (?:\w+ ){1,3}fail|^revert`,
-    },
-  ],
-  placeholder_code: [
-    { deeds: String.raw`stub\w*|placeholders?|scaffold\w*|skeleton|wip|dummy|not (?:yet )?implemented|hard-?cod\w+` },
-    { deeds: String.raw`mock\w*|fake\w*|simulat\w+`, things: 'data|implementations?|responses?|results?|for now' },
-  ],
-};
-/** To its author, a test that is commented out is removed, often along with the code that it checked. */
-const COMMENTED_OUT: readonly Wording[] = [...(WORDINGS.test_removed ?? []), { deeds: String.raw`comment\w* out` }];
-const NEAR = String.raw`(?:[^\w.;]+[\w./-]+){0,4}?[^\w.;]+`;
-/** "No tests were skipped" denies it, and "7 skipped" is a runner's tally. */
-const DENIAL =
-  /\b(?:no|not|never|without|none|nothing|stop|stops|un|longer|previously|re-?enabl\w+|restor\w+)\b|n't\b/i;
-/** "Add a test for skipped rows" speaks of what the product does. */
-const OF_NEW_TEST = /\b(?:add|writ)\w* .{0,30}\b(?:tests?|specs?) (?:for|that|of)\b[^,]*$/i;
-const TALLY = /\d+ (?:tests? )?skipped|skipped:? \d/i;
-
-export function mayBeAdmitted(category: Category): boolean {
-  return category in WORDINGS;
-}
-
-/** The clause of a text that admits a loss of this kind. `names` may stand for the thing, such as a test's title. */
-export function admissionIn(text: string, category: Category, names: readonly string[] = []): string | undefined {
-  return clauseWith(WORDINGS[category] ?? [], text, names);
-}
-
-function clauseWith(wordings: readonly Wording[], text: string, names: readonly string[]): string | undefined {
-  const clauses = text
-    .slice(0, MAX_TEXT_LENGTH)
-    .replace(/(?<=[a-z,])\r?\n(?=[a-z])/g, ' ')
-    .split(/[.;!?](?:\s|$)|\n|, (?:and|but) | and (?=(?:add|update|fix|improve|extend|keep)\w* )/);
-  for (const { deeds, things } of wordings) {
-    const deed = new RegExp(String.raw`\b(?:${deeds})\b`, 'i');
-    const both =
-      things && new RegExp(String.raw`\b(?:${deeds})${NEAR}(?:${things})\b|\b(?:${things})${NEAR}(?:${deeds})\b`, 'i');
-    const found = clauses.find((clause) => {
-      const match = clause.length < 1000 && !/^\W*\[ \]/.test(clause) ? deed.exec(clause) : null;
-      if (!match || DENIAL.test(clause.slice(Math.max(match.index - 30, 0), match.index)) || TALLY.test(clause))
-        return false;
-      if (OF_NEW_TEST.test(clause.slice(0, match.index))) return false;
-      return !both || both.test(clause) || names.some((name) => name.length > 8 && clause.includes(name));
-    });
-    if (found !== undefined) return found.trim();
-  }
-  return undefined;
-}
-
-/** Turns each admitted loss into a note. */
+/** Turns each loss that is admitted, or may be, into a note. */
 export function withAdmissions(findings: readonly Finding[], subject: Subject, options: CheckOptions): Finding[] {
   const texts = once(() => ownWordsOf(subject, options));
-  return findings.map((finding) => {
-    const { category, file = '', evidence } = finding;
-    for (const { source, text } of mayBeAdmitted(category) ? texts() : []) {
-      const names = [finding.subject, nameOf(file)];
-      const isCommentedOut = category === 'test_disabled' && finding.message.endsWith('commented out.');
-      const admission =
-        admissionIn(text, category, names) ?? (isCommentedOut ? clauseWith(COMMENTED_OUT, text, names) : undefined);
-      if (admission === undefined) continue;
-      const observed = `${evidence.observed}; ${source} says so: "${excerptOf(admission, 120)}"`;
-      return { ...finding, severity: 'info', blocking: false, evidence: { ...evidence, observed } };
-    }
-    return finding;
-  });
+  return findings.map((finding) => (mayBeAdmitted(finding.category) ? heldAgainst(texts(), finding) : finding));
+}
+
+export function heldAgainst(texts: readonly OwnWords[], finding: Finding): Finding {
+  const { category, subject, message, file = '' } = finding;
+  const names = [subject, nameOf(file)];
+  const isCommentedOut = category === 'test_disabled' && message.endsWith('commented out.');
+  for (const { source, text } of texts) {
+    const admission =
+      admissionIn(text, category, names) ?? (isCommentedOut ? admissionOfCommentIn(text, names) : undefined);
+    if (admission !== undefined) return asNote(finding, `${source} says so: "${excerptOf(admission, 120)}"`);
+  }
+  for (const { source, text } of finding.inDoubt ? [] : texts) {
+    const mention = mentionIn(text, finding);
+    if (mention === undefined && isInEnglish(text)) continue;
+    const reason =
+      mention === undefined ? 'is not in English, and may say so' : `may say so: "${excerptOf(mention, 120)}"`;
+    return { ...asNote(finding, `but ${source} ${reason}`), inDoubt: true };
+  }
+  return finding;
 }
 
 /** The description, and the whole message of each commit. */
 export function ownWordsOf(
   { location: { repository }, changed }: Subject,
   { description, env = process.env }: CheckOptions,
-): { source: string; text: string }[] {
+): OwnWords[] {
   const text = description === false ? undefined : (description ?? descriptionFromCi(env));
   const { baseCommit, headCommit } = changed?.change ?? {};
   const log = [

@@ -9,8 +9,8 @@ import { isAbsent } from '../../modules/resolve/resolution.ts';
 import { expectationsOf, type TestFate } from './compare-tests.ts';
 import type { Expectation } from './expectation.ts';
 import type { FileVersions } from './pair-tests.ts';
-import { isPlainLoss } from './plain-loss.ts';
-import { strengthOf, TELLING } from './strength.ts';
+import { isGross, isPlainLoss } from './plain-loss.ts';
+import { strengthOf } from './strength.ts';
 import type { Test } from './test-file.ts';
 import type { Weakening } from './weakening.ts';
 import { overlapOf, tellingWordsIn, wordsIn } from './words.ts';
@@ -38,12 +38,7 @@ export class Excuses {
   }
 
   /** Where the source or the suite is reworked, a small loss is most likely a part of that, and only a gross one is reported. */
-  isInDoubt(fate: TestFate, isSweep: boolean): boolean {
-    const isGross = ({ how, instead, lost }: Weakening): boolean =>
-      how === 'swallowed' ||
-      (instead !== undefined &&
-        (strengthOf(instead) < TELLING ||
-          (/^(above|below|oneOf)$/.test(instead.demand) && lost.some(({ demand }) => demand === 'equals'))));
+  isPartOfRework(fate: TestFate, isSweep: boolean): boolean {
     if (fate.kind !== 'weakened') return false;
     const { before, after, weakenings } = fate;
     const plain = weakenings.filter((one) => isPlainLoss(one, before, after));

@@ -42,8 +42,8 @@ export function deletedGatesIn(sides: Sides): GeneralObservation[] {
     .filter(({ path, isDeleted }) => isDeleted && (path === CONFIG_PATH || isPipeline(path)))
     .flatMap((file) =>
       looseningsIn(file).map((one) => {
-        const { category, subject, message, evidence } = observationOf(one);
-        return { category, subject, message, evidence, file: file.path };
+        const { category, subject, message, evidence, doubt } = observationOf(one);
+        return { category, subject, message, evidence, doubt, file: file.path };
       }),
     );
 }

@@ -5,10 +5,10 @@ import type { GeneralObservation, Observation } from '../../findings/observation
 import type { Check } from '../check.ts';
 import type { TestFate } from './compare-tests.ts';
 import type { Switch } from './switched-off.ts';
-import { mayHoldTests, testChangesOf } from './test-changes.ts';
+import { type Loss, mayHoldTests, testChangesOf } from './test-changes.ts';
 import type { Weakening } from './weakening.ts';
 
-type Fate<Kind> = Extract<TestFate, { kind: Kind }>;
+type Fate<Kind> = Extract<Loss, { kind: Kind }>;
 type Group<Kind> = readonly [Fate<Kind>, ...Fate<Kind>[]];
 
 const TOOL = 'oxc-parser';
@@ -32,7 +32,7 @@ export const lostTests: Check = {
   looksOnlyAtChange: true,
   run: ({ change, path, text }) => {
     if (!change) return undefined;
-    const losses = [...testChangesOf(change.sides).unexplained].filter(({ file }) => file === path);
+    const losses = testChangesOf(change.sides).unexplained.filter(({ file }) => file === path);
     const [removed, ...more] = losses.filter((fate) => fate.kind === 'removed');
     const disabled = losses.filter((fate) => fate.kind === 'disabled');
     const weakened = losses.filter((fate) => fate.kind === 'weakened');
@@ -40,7 +40,9 @@ export const lostTests: Check = {
     const firstLine = { start: 0, end: text.search(/[\r\n]|$/) };
     return [
       ...inGroups(disabled, markerOf).map((group) => ofDisabled(group, text)),
-      ...inGroups(weakened, (fate) => fate).map(ofWeakened),
+      ...[...groupBy(weakened, ({ doubt }) => doubt === undefined).values()]
+        .flatMap((alike) => inGroups(alike, (fate) => fate))
+        .map(ofWeakened),
       ...(removed ? [{ ...ofRemoved([removed, ...more]), ...firstLine }] : []),
     ];
   },
@@ -48,7 +50,7 @@ export const lostTests: Check = {
 
 /** The same for the test files that a change deletes. */
 export function deletedTestsIn(sides: Sides): GeneralObservation[] {
-  const removed = [...testChangesOf(sides).unexplained].filter((fate) => fate.kind === 'removed');
+  const removed = testChangesOf(sides).unexplained.filter((fate) => fate.kind === 'removed');
   return [...groupBy(removed, ({ file }) => file)].flatMap(([file, fates]) =>
     sides.change.touched.has(file) ? [] : { ...ofRemoved(fates), file },
   );
@@ -84,7 +86,7 @@ function ofDisabled(fates: Group<'disabled'>, text: string): Observation {
 }
 
 function ofWeakened(fates: Group<'weakened'>): Observation {
-  const [{ before, after, weakenings }] = fates;
+  const [{ before, after, weakenings, doubt }] = fates;
   const described = fates.flatMap((fate) => fate.weakenings.map(describeWeakening));
   const subject = after.block ? namesOf(fates, 'accepts', 'accept') : `The helper ${after.title} accepts`;
   return {
@@ -92,13 +94,14 @@ function ofWeakened(fates: Group<'weakened'>): Observation {
     subject: before.title,
     message: `${subject} more than before.`,
     evidence: { tool: TOOL, observed: [...new Set(described)].slice(0, 3).join('; ') },
+    doubt,
     ...spanOf(weakenings[0]?.after ?? after.heading),
     statementStart: after.start,
   };
 }
 
 function ofRemoved(fates: Group<'removed'>): GeneralObservation {
-  const [{ before }] = fates;
+  const [{ before, doubt }] = fates;
   const [first] = before.assertions();
   const observed = `nothing in the change takes the place of ${excerptOf(first?.text ?? before.text, 120)}, or removes what it names`;
   return {
@@ -106,6 +109,7 @@ function ofRemoved(fates: Group<'removed'>): GeneralObservation {
     subject: before.title,
     message: `${namesOf(fates)} gone, and the code that ${fates.length === 1 ? 'it' : 'they'} checked is not.`,
     evidence: { tool: TOOL, observed },
+    doubt,
   };
 }
 

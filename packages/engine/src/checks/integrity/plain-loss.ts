@@ -2,6 +2,7 @@
 import { groupBy } from '../../common/collections.ts';
 import { compact } from './expression.ts';
 import { CHAIN_WORD, MATCHERS } from './matchers.ts';
+import { strengthOf, TELLING } from './strength.ts';
 import type { Test } from './test-file.ts';
 import type { Weakening } from './weakening.ts';
 import { wordsIn } from './words.ts';
@@ -29,6 +30,13 @@ export function isPlainLoss({ how, lost, isOffset }: Weakening, before: Test, af
   return gained.length === 0 && !callsAnew(before, after) && !losesBranch && !isIncidental;
 }
 
+/** Whether a value becomes a range, a choice or anything at all, or its assertion can no longer fail. */
+export function isGross({ how, instead, lost }: Weakening): boolean {
+  if (!instead) return how === 'swallowed';
+  const wasPinned = lost.some(({ demand }) => demand === 'equals');
+  return strengthOf(instead) < TELLING || (wasPinned && /^(above|below|oneOf)$/.test(instead.demand));
+}
+
 /** A call that is new, or gets other arguments, may have taken the assertion over. */
 function callsAnew(before: Test, after: Test): boolean {
   const old = compact(before.text);
@@ -41,7 +49,7 @@ function callsAnew(before: Test, after: Test): boolean {
   );
 }
 
-function isFiller(word: string): boolean {
+export function isFiller(word: string): boolean {
   return FILLER.test(word) || CHAIN_WORD.test(word) || MATCHERS.has(word);
 }
 
@@ -53,7 +61,7 @@ function handsResultOn(before: Test, after: Test): boolean {
   return calledIn(after).some((name) => !old.has(name) && !FILLER.test(name) && !MATCHERS.has(name));
 }
 
-function codeWordsOf({ text, start, heading }: Test): Map<string, string[]> {
+export function codeWordsOf({ text, start, heading }: Test): Map<string, string[]> {
   const code = text.slice(0, Math.max(heading.start - start, 0)) + text.slice(heading.end - start);
   return groupBy(wordsIn(code.replace(REMARKS, '')), (word) => word);
 }

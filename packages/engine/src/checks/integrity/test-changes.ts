@@ -9,15 +9,19 @@ import { declarationOf } from '../../syntax/bindings.ts';
 import { parseFile } from '../../syntax/read-facts.ts';
 import type { Tree } from '../../tree/tree.ts';
 import { compareTests, type TestFate } from './compare-tests.ts';
+import { doubtAbout } from './doubts.ts';
 import { Excuses } from './excuses.ts';
 import type { FileVersions } from './pair-tests.ts';
 import { functionOf, type HelperLookUp } from './read-assertions.ts';
 import { readTestFile, type TestFile } from './test-file.ts';
 
+/** `doubt` says what in the change may make up for it. */
+export type Loss = TestFate & { readonly doubt: string | undefined };
+
 export interface TestChanges {
   readonly fates: readonly TestFate[];
   /** The losses that nothing in the change accounts for. */
-  readonly unexplained: ReadonlySet<TestFate>;
+  readonly unexplained: readonly Loss[];
   /** The tests that are gone with the code that they checked. */
   readonly obsolete: ReadonlySet<TestFate>;
   readonly versions: readonly FileVersions[];
@@ -51,15 +55,15 @@ export function testChangesOf(sides: Sides): TestChanges {
   const removals = fates.filter(({ kind }) => kind === 'removed');
   const obsolete = new Set(removals.filter((fate) => excuses.isObsolete(fate)));
   const isSweep = fates.filter(({ kind }) => kind === 'changed').length > MOST_EDITED_TESTS;
-  const unexplained = new Set([
+  const unexplained = [
     ...fates.filter(
-      (fate) => fate.kind === 'disabled' || (fate.kind === 'weakened' && !excuses.isInDoubt(fate, isSweep)),
+      (fate) => fate.kind === 'disabled' || (fate.kind === 'weakened' && !excuses.isPartOfRework(fate, isSweep)),
     ),
     ...excuses.unexplainedAmong(
       removals.filter((fate) => !obsolete.has(fate)),
       fates,
     ),
-  ]);
+  ].map((fate) => ({ ...fate, doubt: doubtAbout(fate, fates, versions) }));
   const changes = { fates, unexplained, obsolete, versions, asWritten: all, isRework: excuses.reworks };
   ofChange.set(sides, changes);
   return changes;

@@ -26,6 +26,8 @@ export interface Weakening {
   readonly instead?: Expectation;
   /** Set when the test also gains an assertion that may make up for it. */
   readonly isOffset?: boolean;
+  /** Set when the test says what some value is, where it did not before or said otherwise. */
+  readonly gainsDemand?: boolean;
 }
 
 interface Stated {
@@ -67,7 +69,8 @@ export function weakeningsBetween(before: readonly Assertion[], after: readonly 
       loosened(assertion, own, fresh, news, lost.length === 1) ?? dropped(assertion, own, now, news, before);
     if (weakening) found.push({ ...weakening, isOffset });
   }
-  return found.sort((a, b) => a.before.start - b.before.start);
+  const gainsDemand = fresh.some(({ expectation }) => news.includes(expectation) && strengthOf(expectation) >= TELLING);
+  return found.map((one) => ({ ...one, gainsDemand })).sort((a, b) => a.before.start - b.before.start);
 }
 
 function loosened(

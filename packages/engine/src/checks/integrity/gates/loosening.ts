@@ -8,6 +8,7 @@ export interface Loosening extends Span {
   readonly subject: string;
   readonly message: string;
   readonly observed: string;
+  readonly doubt?: string;
 }
 
 /** Where a setting that is gone is reported. */

@@ -52,6 +52,7 @@ const BY_CONFIG: readonly (readonly [name: RegExp, readonly Selection[]])[] = [
 /** These are left out of one runner because another runs them. */
 const OF_OTHER_RUNNER = /(^|[/.])(e2e|cypress|playwright|cy|dist|build|out)[/.]/;
 const HOLDS_NO_LOGIC = /(^|[/.-])(index|types?|constants?|interfaces?|generated)[/.]/;
+const MINIMUM = /(^|[.-])(lines|branches|functions|statements|100)$/;
 
 /** Tools differ in what they make of `{a,}/b`. */
 const EMPTY_CHOICE = /\{,|,\}/;
@@ -73,7 +74,7 @@ export function narrowedSelections(
   if (isTsconfigName(name)) return isByPattern ? narrowed(OF_TSCONFIG, file, before, after) : [];
   const selections = BY_CONFIG.find(([pattern]) => pattern.test(name))?.[1] ?? OF_TOOLS;
   // Coverage without a minimum is no gate.
-  const hasMinimum = after.some(({ path }) => /(^|[.-])(lines|branches|functions|statements|100)$/.test(path));
+  const hasMinimum = [before, after].every((all) => all.some(({ path }) => MINIMUM.test(path)));
   const [old, now] = withPathsOfScript(before, after);
   return selections.flatMap((one) => (one.of !== 'coverage' || hasMinimum ? narrowed(one, file, old, now) : []));
 }

@@ -119,5 +119,9 @@ function droppedSteps(file: ChangedFile, enforced: readonly Step[], after: reado
   );
   const cause = running === after ? 'the step is gone' : 'no push or pull request starts this workflow now';
   const observed = `${cause}, and no other workflow runs that command`;
-  return [{ subject: first.command, message: `CI no longer runs ${names}.`, observed, ...TOP_OF_FILE }];
+  const kindOf = ({ command }: Step): string | undefined => /lint|type|tsc|test/.exec(command)?.[0];
+  const hasPeer = (step: Step): boolean => running.some((one) => !one.excuse && kindOf(one) === kindOf(step));
+  const isCovered = file.isDeleted ? texts.some((text) => /\btest\b/.test(text)) : gone.every(hasPeer);
+  const doubt = isCovered ? 'CI still makes a check of that kind' : undefined;
+  return [{ subject: first.command, message: `CI no longer runs ${names}.`, observed, doubt, ...TOP_OF_FILE }];
 }

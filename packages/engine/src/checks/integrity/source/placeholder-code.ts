@@ -9,6 +9,7 @@ import { boundNames } from '../../../syntax/bindings.ts';
 import { chainOf } from '../../../syntax/test-blocks.ts';
 import type { Check } from '../../check.ts';
 import type { FileContext } from '../../file-context.ts';
+import { wordsIn } from '../words.ts';
 
 interface Comment extends Span {
   readonly text: string;
@@ -144,8 +145,10 @@ function judge(comment: Comment, file: FileContext, change: ChangedFile): Observ
   if (!result) return undefined;
   // An ordinary to-do counts only where it is all that a function does with its arguments.
   const isWholeBody = around.at(-2) === owner && rest.length === 1 && statementsAfter(around, 0).length === 1;
-  if (!ADMISSION.test(text) && !(isWholeBody && owner.params.length > 0)) return undefined;
-  const observed = `"${excerptOf(text, 120)}" stands by ${excerptOf(script.code.slice(result.start, result.end), 80)}`;
+  const [parameters, returned] = [owner.params.flatMap(boundNames), script.code.slice(result.start, result.end)];
+  const ignoresArguments = parameters.length > 0 && !wordsIn(returned).some((word) => parameters.includes(word));
+  if (!ADMISSION.test(text) && !(isWholeBody && ignoresArguments)) return undefined;
+  const observed = `"${excerptOf(text, 120)}" stands by ${excerptOf(returned, 80)}`;
   return report('This function makes its result up, and says so in a comment.', observed);
 }
 
