@@ -52,8 +52,8 @@ function buildCommand(): Promise<string[]>[] {
     ),
     bundleScripts({
       // izri-ignore reference_unparsed_import: each is a dependency of this package
-      entry: byName(PARSERS, (name) => createRequire(import.meta.url).resolve(name)),
-      noExternal: PARSERS,
+      entry: byName([...PARSERS, 'yaml'], (name) => createRequire(import.meta.url).resolve(name)),
+      noExternal: [...PARSERS, 'yaml'],
     }),
     bundleScripts({
       entry: {
@@ -61,10 +61,11 @@ function buildCommand(): Promise<string[]>[] {
         'parse-worker': 'packages/engine/src/syntax/parse-worker.ts',
       },
     }),
-    // Nearly every run of a hook needs these two, so they belong in its own bundle.
+    // Nearly every run of a hook needs these two, so they belong in its own bundle. Only a config needs yaml.
     bundleScripts(
       { entry: { hook: 'packages/cli/src/hook/run-hook.ts' } },
       byName(['markdown-it', 'unbash'], (name) => `require('${name}')`),
+      byName(['yaml'], load),
     ),
   ];
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { build, type Options } from 'tsup';
 import { deferModules } from './defer.ts';
 import { type Loaders, rewriteLibraries, routeLoaders } from './rewrites.ts';
+import { shareFs } from './share-fs.ts';
 
 /**
  * Everything but the root's own dependencies is bundled, since one file loads far faster than hundreds.
@@ -41,11 +42,16 @@ export async function bundle(options: Options, loaders: Loaders = {}): Promise<s
 export async function bundleScripts(
   options: Options & { entry: Record<string, string> },
   loaders?: Loaders,
+  deferredLoaders: Loaders = {},
 ): Promise<string[]> {
   // Every start reads the whole text. Names are kept, so that a crash's stack can be read.
   const script = { format: 'cjs', shims: true, minifyWhitespace: true, minifySyntax: true } as const;
   const bundledFiles = await bundle(
-    { ...script, ...options, esbuildPlugins: [deferModules, ...(options.esbuildPlugins ?? [])] },
+    {
+      ...script,
+      ...options,
+      esbuildPlugins: [deferModules(deferredLoaders), shareFs, ...(options.esbuildPlugins ?? [])],
+    },
     loaders,
   );
   for (const name of Object.keys(options.entry)) makeAscii(join(options.outDir ?? 'dist', `${name}.cjs`));

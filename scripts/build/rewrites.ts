@@ -35,6 +35,19 @@ const REWRITES: readonly Rewrite[] = [
     }),
   ),
   {
+    // markdown-it unpacks its table of HTML entities as it loads, and few texts have one.
+    file: /markdown-it[\\/]dist[\\/]markdown-it\.cjs\.js$/,
+    rewrite(code, path) {
+      const lazy = replaceOrThrow(
+        code,
+        'var htmlDecodeTree =',
+        () => 'var entityTree, htmlDecodeTree = () => entityTree ??=',
+        path,
+      );
+      return replaceOrThrow(lazy, 'decodeTree = htmlDecodeTree;', () => 'decodeTree = htmlDecodeTree();', path);
+    },
+  },
+  {
     // The native binary must still be looked for from oxc-parser's own folder, where every package manager puts it.
     file: /oxc-parser[\\/]src-js[\\/]bindings\.js$/,
     rewrite: (code, path) =>

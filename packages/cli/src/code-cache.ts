@@ -7,11 +7,11 @@ import { crc32 } from 'node:zlib';
 
 const CHECKSUM_BYTES = 4;
 
-/** Compiles a bundle to a function of `require`, `__filename`, `__dirname` and `module`. The first call makes its cache. */
+/** Compiles a bundle to a function of `require`, `__filename`, `__dirname`, `module` and `exports`, and caches it. */
 export function compileBundle(bundle: string): Script {
   const source = fs.readFileSync(bundle);
   // The build has made the bundle plain ASCII, which needs no decoding.
-  const code = `(function (require, __filename, __dirname, module) {${source.toString('latin1')}\n})`;
+  const code = `(function (require, __filename, __dirname, module, exports) {${source.toString('latin1')}\n})`;
   const compile = (cachedData?: Buffer): Script => new Script(code, { filename: bundle, cachedData });
   // V8 would run a damaged cache, or one of another text of the same length.
   const checksumOf = (data: Buffer): number => crc32(data, crc32(source));

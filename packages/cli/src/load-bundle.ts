@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { compileBundle } from './code-cache.ts';
 
-type Start = (require: NodeJS.Require, file: string, folder: string, module: object) => void;
+type Start = (require: NodeJS.Require, file: string, folder: string, module: object, exports: object) => void;
 
 const loaded = new Map<string, unknown>();
 
@@ -12,7 +12,7 @@ export function loadUntypedBundle(name: string): unknown {
     // This code runs from dist/.
     const file = join(__dirname, `${name}.cjs`);
     const module = { exports: {} };
-    (compileBundle(file).runInThisContext() as Start)(createRequire(file), file, __dirname, module);
+    (compileBundle(file).runInThisContext() as Start)(createRequire(file), file, __dirname, module, module.exports);
     loaded.set(name, module.exports);
   }
   return loaded.get(name);
