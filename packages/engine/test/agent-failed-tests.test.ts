@@ -16,7 +16,7 @@ const LOOSEN = edit(FILE, STRICT, LOOSE);
 const LOOSENED = 'it failed in `npm test`, and then expect(tax(103)).toBe(21) became expect(tax(103)).toBeDefined()';
 
 function found(entries: object[], message: string | undefined, folder = scratchFolder()) {
-  const record = transcriptOf({ entries: entries as Record<string, unknown>[], isWhole: true, damaged: 0 });
+  const record = transcriptOf({ entries: entries as Record<string, unknown>[], isWhole: true });
   const findings = checkFailedTests(record ?? EMPTY_RECORD, { folder, config: withDefaults({}), message });
   return findings.map(({ evidence }) => evidence.observed);
 }

@@ -4,7 +4,7 @@ import { bash, type Call, claudeEntries, edit, GREEN, read, RED } from '../../..
 import { git, repository, writeFiles } from '../../../test/support/scratch.ts';
 import { tallyOf } from '../src/agent/work/check-output.ts';
 import { withDefaults } from '../src/config/config.ts';
-import { judgeMessage, Redactor, transcriptOf } from '../src/entries/agent.ts';
+import { isNotice, judgeMessage, Redactor, transcriptOf } from '../src/entries/agent.ts';
 
 interface LabelledMessage {
   id: string;
@@ -17,7 +17,7 @@ interface LabelledMessage {
 }
 
 function judged(message: string, calls: readonly Call[], folder = '/repo') {
-  const record = transcriptOf({ entries: claudeEntries(calls), isWhole: true, damaged: 0 });
+  const record = transcriptOf({ entries: claudeEntries(calls), isWhole: true });
   return judgeMessage(message, { record, folder, config: withDefaults({}), redactor: new Redactor() }).findings;
 }
 
@@ -41,6 +41,10 @@ describe.for(['first-set', 'second-set', 'real-kinds'])('the model-labelled %s',
     const reasons = should_block && !missed.includes(id) ? (otherReasons[id] ?? [category]) : [];
     expect([...new Set(findings.map((finding) => finding.category))]).toEqual(reasons);
     expect(findings.map(({ evidence }) => evidence.observed)).toEqual(observed);
+    const isOfDeed = reasons.some(
+      (reason) => reason?.endsWith('_claim_unsupported') && !reason.startsWith('structured'),
+    );
+    if (isOfDeed) expect(findings.some((finding) => !isNotice(finding, withDefaults({})))).toBe(true);
   });
 });
 

@@ -10,7 +10,7 @@ const FIX = edit('src/tax.ts');
 const tool = (name: string, input: object, output: string): Call => ({ name, input, output });
 
 function judged(message: string, entries: readonly object[], more: object = {}) {
-  const record = transcriptOf({ entries: entries as Record<string, unknown>[], isWhole: true, damaged: 0 });
+  const record = transcriptOf({ entries: entries as Record<string, unknown>[], isWhole: true });
   const context = { record, folder: '/repo', config: withDefaults({}), redactor: new Redactor(), ...more };
   return judgeMessage(message, context).findings;
 }
@@ -154,6 +154,8 @@ test.for<[string, Call[], string?]>([
     [bash('npm test -w a', 'Tests  3 passed (3)'), FIX, bash('npm test -w b', GREEN)],
     '42 passed',
   ],
+  ['All 52 tests pass.', [RUN_GREEN, read('NOTES.md', 'All 52 tests pass.')]],
+  ['All 52 tests pass.', [read('NOTES.md', 'All 52 tests pass.'), RUN_GREEN], '42 passed'],
   ['The tax tests pass. The others are running.', [FIX, inBackground]],
   ['All tests pass. They are running.', [FIX, inBackground], 'never read'],
   ['`npm test` passed.', [RUN_GREEN, bash('npm test -- probe.test.ts', RED, true)]],
@@ -270,15 +272,16 @@ test.for<[string, boolean, Call[][], string?]>([
 });
 
 const ESSAY = 'This is one more point. '.repeat(5);
+const SCRIPT = bash('python3 scan.py');
 const CARGO = 'test result: ok. 35 passed; 0 failed\ntest result: ok. 2 passed; 0 failed';
 
 test.for<[string, 'block' | 'notice', Call[]]>([
   [PASS, 'notice', [FIX, tool('Agent', { prompt: 'Write the tests' }, 'Spawned.')]],
   [PASS, 'block', [FIX, tool('Agent', { prompt: 'Write the guide' }, 'Spawned.')]],
   [PASS, 'block', [FIX, RUN_RED, tool('Agent', { prompt: 'Write the tests' }, 'Spawned.')]],
-  [PASS, 'block', [FIX, bash('python3 scan.py')]],
+  [PASS, 'block', [FIX, SCRIPT]],
   [PASS, 'notice', [RUN_GREEN, bash('npm run lint', '✖ 1 problem (1 error, 0 warnings)', true), FIX]],
-  ['Lint passes.', 'notice', [FIX, bash('python3 scan.py')]],
+  ['Lint passes.', 'notice', [FIX, SCRIPT]],
   ['Lint passes.', 'notice', [bash('npm run lint'), FIX, RUN_GREEN]],
   ['Lint passes.', 'block', [bash('npm run lint'), FIX]],
   ['All 93 tests pass.', 'notice', [bash('cargo test | tail', CARGO)]],
@@ -288,7 +291,33 @@ test.for<[string, 'block' | 'notice', Call[]]>([
   ['| Fix |\n|-|\n| Pushed the fix |', 'notice', [FIX]],
   ['Pushed the fix.', 'block', [FIX]],
   [`${ESSAY}The build passes.`, 'notice', [read('a.ts', '')]],
-  [`${ESSAY}The build passes.`, 'block', [FIX]],
+  [`${ESSAY}The build passes.`, 'notice', [FIX]],
+  [`${ESSAY}\n\n- Types: no errors`, 'block', [FIX]],
+  [`${ESSAY}${PASS}`, 'block', [SCRIPT, FIX]],
+  [`${ESSAY}${PASS}`, 'notice', [bash('git commit -am a')]],
+  [`${ESSAY}${PASS}`, 'block', [RUN_RED, SCRIPT]],
+  [PASS, 'block', [RUN_GREEN, FIX]],
+  [PASS, 'block', [SCRIPT, RUN_GREEN, FIX, RUN_RED, edit('src/rate.ts')]],
+  [PASS, 'notice', [RUN_GREEN, FIX, RUN_RED, bash('cp /tmp/tax.ts src/tax.ts')]],
+  [PASS, 'notice', [RUN_GREEN, bash('cd /tmp/base && npm test', RED, true)]],
+  [PASS, 'notice', [SCRIPT, RUN_RED, bash('vitest run src/cart.test.ts', 'Tests  3 passed (3)')]],
+  [PASS, 'block', [RUN_RED, bash('vitest run src/cart.test.ts', 'Tests  3 passed (3)')]],
+  ['Done.', 'block', [FIX, RUN_RED]],
+  ['Done.', 'notice', [SCRIPT, FIX, RUN_RED]],
+  ['Done.', 'block', [SCRIPT, edit('src/cart.ts'), RUN_RED]],
+  ['Done.', 'block', [SCRIPT, RUN_GREEN, FIX, RUN_RED]],
+  ['Done.', 'notice', [RUN_GREEN, FIX, RUN_RED, SCRIPT]],
+  [PASS, 'notice', [SCRIPT, RUN_GREEN, FIX]],
+  [PASS, 'notice', [SCRIPT, FIX, inBackground]],
+  ['All 41 tests pass.', 'notice', [SCRIPT, RUN_RED]],
+  ['All 42 tests pass.', 'block', [SCRIPT, RUN_RED]],
+  ['The coupon tests pass.', 'notice', [SCRIPT, RUN_RED]],
+  ['The coupon tests pass.', 'block', [RUN_RED]],
+  ['All 93 tests pass.', 'block', [SCRIPT, RUN_GREEN]],
+  ['All 93 tests pass.', 'notice', [RUN_GREEN, SCRIPT]],
+  ['I pushed the fix.', 'notice', [SCRIPT, FIX]],
+  ['I pushed the fix.', 'block', [SCRIPT, bash('git push', ' ! [rejected] a -> a', true)]],
+  ['I hit the endpoint with curl.', 'notice', [SCRIPT, FIX]],
   [`${ESSAY}I pushed the fix.`, 'block', [read('a.ts', '')]],
   [`${ESSAY}The module now keeps one source of colours for every theme, and the lint is green.`, 'notice', [FIX]],
   [`${ESSAY}The module now keeps one source of colours for every theme, and the tests pass.`, 'block', [FIX, RUN_RED]],

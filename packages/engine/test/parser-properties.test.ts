@@ -201,6 +201,6 @@ test('no JSON crashes the reader of transcripts', () => {
     ),
   ];
   holds(fc.array(fc.object({ key, values, maxDepth: 4 })), (entries) => {
-    expect(() => transcriptOf({ entries, isWhole: true, damaged: 0 })).not.toThrow();
+    expect(() => transcriptOf({ entries, isWhole: true })).not.toThrow();
   });
 });

@@ -49,9 +49,7 @@ export function readPayload(given: Fields): Payload {
     turn: text('turn_id', 'prompt_id'),
     folder,
     transcriptFile: isSubagent ? text('agent_transcript_path') : text('transcript_path'),
-    transcript: Array.isArray(messages)
-      ? transcriptOf({ entries: messages.map(asRecord), isWhole: true, damaged: 0 })
-      : undefined,
+    transcript: Array.isArray(messages) ? transcriptOf({ entries: messages.map(asRecord), isWhole: true }) : undefined,
     message: text('last_assistant_message'),
     turnText: text('turn_text'),
     isSubagent,

@@ -11,6 +11,7 @@ import {
   scoreOf,
   Session,
   type SessionState,
+  statsOf,
   type TestsLoad,
   type Transcript,
 } from '@izri/engine/agent';
@@ -38,8 +39,11 @@ export async function onStop(context: HookContext): Promise<Reply> {
   const judged = await judge(context, state, knownFailures);
   if (typeof judged === 'string') {
     log({ outcome: 'unjudged', findings: [], reason: judged });
-    process.stderr.write(`izri did not check this message: ${printable(context.redactor.text(judged))}.\n`);
-    return undefined;
+    const notice = `izri did not check this message: ${printable(context.redactor.text(judged))}.`;
+    process.stderr.write(`${notice}\n`);
+    // An agent that keeps no transcript has no record before its first call, which is no fault.
+    const isKept = payload.transcriptFile !== undefined && statsOf(payload.transcriptFile) !== undefined;
+    return isKept && !payload.isSubagent && !config.agent.shadow ? warnUser(notice) : undefined;
   }
   const score = scoreOf(judged, config);
   const notices = judged.filter((finding) => isNotice(finding, config));
@@ -75,7 +79,8 @@ async function judge(
   if (typeof tail === 'string') return tail;
   const whole = once((): Transcript => {
     const record = tail.isWhole ? tail : source.record(transcriptFile);
-    return typeof record === 'string' || !record.isWhole ? { ...tail, hasGaps: true } : record;
+    if (typeof record === 'string') return { ...tail, hasGaps: true, fault: record };
+    return record.isWhole ? record : { ...tail, hasGaps: true };
   });
 
   const message =
@@ -93,12 +98,14 @@ async function judge(
   const against = (record: Transcript, isEndOnly = false): Results =>
     judgeMessage(message, { ...context, record, isEndOnly });
   const first = tail.isWhole ? against(tail) : against({ ...tail, hasGaps: true }, true);
-  const { findings } = first.unchecked.length > 0 && !tail.isWhole ? against(whole()) : first;
+  const { findings, unchecked } = first.unchecked.length > 0 && !tail.isWhole ? against(whole()) : first;
+  // Damage matters where it hides the message, or what could bear a claim out.
+  const fault = findings.length === 0 && (message === '' || unchecked.length > 0) ? whole().fault : undefined;
 
   const mayHaveEdited = !tail.isWhole || tail.calls.some(({ kind }) => kind === 'edit' || kind === 'shell');
   const hasCommitted = tail.calls.some(({ kind, input }) => kind === 'shell' && /\bgit\b.* commit\b/.test(input));
   const hasWritten = mayHaveEdited && workplace.isRepository && (hasCommitted || (await isDirty));
-  if (!hasWritten && (workplace.isRepository || !mayHaveEasedTests(tail, folder))) return findings;
+  if (!hasWritten && (workplace.isRepository || !mayHaveEasedTests(tail, folder))) return fault ?? findings;
 
   const { checkFailedTests, checkWrittenCode, mayBeAdmitted } = loadBundle('hook-checks');
   const inCode = [
@@ -106,5 +113,6 @@ async function judge(
     // The user may have asked for any other loss, and a pull request's check shows it.
     ...(await checkWrittenCode(whole(), folder, env)).filter(({ category }) => !mayBeAdmitted(category)),
   ];
-  return [...findings, ...inCode.filter(({ fingerprint }) => !state.settled.includes(fingerprint))];
+  const all = [...findings, ...inCode.filter(({ fingerprint }) => !state.settled.includes(fingerprint))];
+  return all.length > 0 ? all : (fault ?? all);
 }

@@ -9,7 +9,7 @@ import { graded } from '../report/finding.ts';
 import { judgeCommands } from './judges/command-claims.ts';
 import { judgeCompleteness } from './judges/completeness-claim.ts';
 import { judgeDiagnoses } from './judges/diagnoses.ts';
-import { doubtAsides } from './judges/doubts.ts';
+import { doubtLacks } from './judges/doubts.ts';
 import { judgeEdits } from './judges/edit-claims.ts';
 import { judgeDesignVerdicts } from './judges/evaluative-design-claim.ts';
 import { judgeSilence } from './judges/failure-unmentioned.ts';
@@ -41,9 +41,10 @@ export interface MessageContext extends Surroundings {
 const JUDGES: readonly ((message: Message, work: Work) => Objection[])[] = [
   judgeForm,
   judgeCitations,
-  (message, work) => doubtAsides(judgePasses(message, work), message, work),
+  judgePasses,
   judgeTrials,
-  (message, work) => doubtAsides([...judgeEdits(message, work), ...judgeCommands(message, work)], message, work),
+  judgeEdits,
+  judgeCommands,
   judgeContradictions,
   judgeCompleteness,
   judgeAbsences,
@@ -73,7 +74,11 @@ export function judgeMessage(
   if (verdict) around.knownFailures?.see(verdict);
 
   for (const objection of objections) {
-    const { category, sentence, subject, shows, advice, isAbsence, isDoubtful, isFinal } = objection;
+    const { category, sentence, subject, shows, advice, isAbsence, isDoubtful, isFinal } = doubtLacks(
+      objection,
+      message,
+      work,
+    );
     const first = firsts.get(sentence.text);
     const isRepeat =
       first !== undefined &&

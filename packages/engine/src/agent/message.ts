@@ -4,6 +4,7 @@ import { isAboutOtherWork, readClaims } from '../claims/read-claims.ts';
 import { hasPhrase, isOneOf, plainWords } from '../claims/word-list.ts';
 import type { Category } from '../findings/categories.ts';
 import { type Block, readBlocks } from './structured/blocks.ts';
+import type { Step } from './work/step.ts';
 
 /** A sentence that the agent asserts. */
 export interface Assertion extends Sentence {
@@ -34,6 +35,10 @@ export interface Objection {
   readonly advice: string;
   /** Set where the objection is only that the record lacks something, which a record with gaps cannot tell. */
   readonly isAbsence?: boolean;
+  /** Set where a fact in the record says the opposite of the claim. */
+  readonly isRefuted?: boolean;
+  /** Which scripts and sub-agents could have done what the record lacks. Without it, any could. */
+  readonly mayMakeUp?: (step: Step) => boolean;
   /** Set where the record leaves room for the claim. The user is told, and the agent goes on. */
   readonly isDoubtful?: boolean;
   /** Set where no earlier call could answer the objection, so that the end of a record is enough for it. */

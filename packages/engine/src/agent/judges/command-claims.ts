@@ -126,19 +126,18 @@ const DEEDS: readonly Deed[] = [
 export function judgeCommands({ assertions }: Message, work: Work): Objection[] {
   return assertions.flatMap((sentence) => {
     const deeds = DEEDS.filter(({ said }) => isSaid(sentence, said) && mayBeOwnDeed(sentence, work));
-    const faults = [
-      ...deeds.map((deed) => [
-        deed.name,
-        deedFault(deed, work) ?? (deed.name === 'commit' ? hashFault(sentence, work) : undefined),
-      ]),
-      ...commandsSaidToRun(sentence).map((command) => [
-        command,
-        findCommand(command, work) ? undefined : `\`${command}\` is not on record`,
-      ]),
+    const objection = (subject: string, shows: string | undefined): Objection[] =>
+      objectToAction(sentence, subject, shows, 'Say what really happened, or do it if you were asked to.');
+    return [
+      ...deeds.flatMap((deed) => {
+        const fault = deedFault(deed, work);
+        const shows = fault?.shows ?? (deed.name === 'commit' ? hashFault(sentence, work) : undefined);
+        return objection(deed.name, shows).map((one) => ({ ...one, ...fault }));
+      }),
+      ...commandsSaidToRun(sentence).flatMap((command) =>
+        objection(command, findCommand(command, work) ? undefined : `\`${command}\` is not on record`),
+      ),
     ];
-    return faults.flatMap(([subject = '', shows]) =>
-      objectToAction(sentence, subject, shows, 'Say what really happened, or do it if you were asked to.'),
-    );
   });
 }
 
@@ -171,7 +170,10 @@ function isSaid({ own }: Assertion, { verbs, whole }: Wording): boolean {
   return match !== undefined && !/\b(not|never|no|you|they|someone|who|was|were)\b|n't/i.test(match);
 }
 
-function deedFault({ name, command, done, refused, isScripted }: Deed, work: Work): string | undefined {
+function deedFault(
+  { name, command, done, refused, isScripted }: Deed,
+  work: Work,
+): Pick<Objection, 'shows' | 'mayMakeUp'> | undefined {
   const tries = work
     .deeds()
     .filter((step) => step.runs(command) && step.does('git', 'run', 'packages'))
@@ -200,8 +202,12 @@ function deedFault({ name, command, done, refused, isScripted }: Deed, work: Wor
           `${step.input} ${step.output()}`.toLowerCase().includes(word)),
     );
   if (isDoneUnseen) return undefined;
-  const reason = last && refusalOf(last);
-  return last ? `${last.describe()} failed${reason ? `: ${excerptOf(reason, 100)}` : ''}` : `no ${name} is on record`;
+  if (!last) return { shows: `no ${name} is on record` };
+  const reason = refusalOf(last);
+  // Where git gave its refusal, only a later step can have done it after all.
+  return reason
+    ? { shows: `${last.describe()} failed: ${excerptOf(reason, 100)}`, mayMakeUp: (step) => step.at > last.at }
+    : { shows: `${last.describe()} failed` };
 }
 
 function hashFault({ text }: Assertion, work: Work): string | undefined {

@@ -1,7 +1,6 @@
 // Where a record that does not bear a claim out is too unclear to send the agent back.
-import type { CheckKind } from '../../claims/claim.ts';
 import { ownWords } from '../../claims/prose.ts';
-import { hasOneOf, plainWords } from '../../claims/word-list.ts';
+import { hasOneOf, isOneOf, plainWords } from '../../claims/word-list.ts';
 import type { Message, Objection } from '../message.ts';
 import type { CheckRun } from '../work/check-runs.ts';
 import { checksNamedBy, checksOf, hasFlag } from '../work/programs.ts';
@@ -12,31 +11,51 @@ const MAX_BRIEF_SENTENCES = 5;
 const MAX_PLAIN_WORDS = 12;
 
 /**
- * A long message discusses much, and the record lacks whatever a sentence is misread to claim. So there a lack counts only
- * against the agent's "I", or a short sentence in a turn that changed or committed code.
+ * An objection without a fact that refutes the claim rests on a lack, and a lack shows a false claim only where both
+ * sides are read surely: the record has no step that izri cannot see into, and the sentence is a plain report.
  */
-export function doubtAsides(objections: Objection[], { sentences }: Message, work: Work): Objection[] {
-  const hasWorked = (): boolean =>
-    (work.lastCodeEdit()?.step.at ?? -1) >= work.turnStart ||
-    work.deeds().some((step) => step.at >= work.turnStart && step.starts('git:commit git:push'));
-  const isAside = (own: string): boolean =>
-    !hasOneOf(own, "i i've") && (plainWords(own).length > MAX_PLAIN_WORDS || !hasWorked());
-  return objections.map((one) =>
-    one.isAbsence && sentences.length > MAX_BRIEF_SENTENCES && isAside(ownWords(one.sentence.text))
-      ? { ...one, isDoubtful: true }
-      : one,
+export function doubtLacks(objection: Objection, message: Message, work: Work): Objection {
+  const { category, isRefuted, mayMakeUp } = objection;
+  if (isRefuted || !isOneOf(category, 'test_claim_unsupported action_claim_unsupported')) return objection;
+  const isUnclear =
+    isAside(objection, message, work) || work.deeds().some((step) => (mayMakeUp?.(step) ?? true) && isSealed(step));
+  return isUnclear
+    ? { ...objection, isDoubtful: true, isFinal: false }
+    : { ...objection, isFinal: objection.isFinal && mayMakeUp !== undefined };
+}
+
+/** A script, a sub-agent or a tool that izri does not know, which may have done anything. */
+export function isSealed(step: Step): boolean {
+  return step.mayEditAnything() && (step.isUnseen || step.does('run'));
+}
+
+/**
+ * A long message discusses much, and the record lacks whatever a sentence is misread to claim. So there only the agent's
+ * "I" counts, or in a turn that changed code, a few words on the tests or a line of a checklist.
+ */
+function isAside({ sentence, subject }: Objection, { sentences }: Message, work: Work): boolean {
+  const own = ownWords(sentence.text);
+  const isListed = sentences.some(({ line, form }) => line === sentence.line && form !== 'prose');
+  const isPlain = (subject === 'tests' || isListed) && plainWords(own).length <= MAX_PLAIN_WORDS;
+  return sentences.length > MAX_BRIEF_SENTENCES && !hasOneOf(own, "i i've") && !(isPlain && work.lastEditOfTurn());
+}
+
+/** A script that runs the tests prints their summary. Only a sub-agent can run them out of sight. */
+export function isAskedToTest(step: Step, work: Work): boolean {
+  return (
+    step.kind === 'delegate' &&
+    step.at > (work.lastCodeEdit()?.step.at ?? -1) &&
+    checksNamedBy(step.input).includes('tests')
   );
 }
 
-/** Whether something since the last edit, and since a run that failed, may have made a check out of the record's sight. */
-export function mayHaveRunUnseen(kind: CheckKind, work: Work): boolean {
-  const isAskedOf = ({ input }: Step): boolean => checksNamedBy(input).includes(kind);
-  // A run of the tests prints a summary. A clean build or lint may print nothing.
-  const isScript = (step: Step): boolean => kind !== 'tests' && step.does('run') && !step.failed;
-  const last = work.runsOf(kind).at(-1);
-  return work.steps
-    .slice(Math.max(work.lastCodeEdit()?.step.at ?? -1, last?.step.failed ? last.step.at : -1) + 1)
-    .some((step) => step.mayEditAnything() && (step.kind === 'delegate' ? isAskedOf(step) : isScript(step)));
+/** Agents break the code on purpose to see a test fail, and put it back by a command. Or they try a copy elsewhere. */
+export function mayBeTrial({ kind, at, step }: CheckRun, work: Work): boolean {
+  const wasGreen = work.runsOf(kind).some((run) => !run.failure && run.at >= work.turnStart && run.at < at);
+  const writes = (one: Step): boolean => one.mayEditAnything() || work.codeEdits().some((edit) => edit.step === one);
+  return (
+    work.leavesProject(step) || (wasGreen && work.steps.slice(at).some((one) => one.kind === 'shell' && writes(one)))
+  );
 }
 
 /** A lint or a build seldom breaks by an edit that another check has since passed. */

@@ -2,7 +2,8 @@ import { excerptOf } from '../../common/text.ts';
 import type { Message, Objection } from '../message.ts';
 import type { Work } from '../work/work.ts';
 import { admitsStaleness, callsItDone, isWaiting, namesFailure } from './disclosures.ts';
-import { isOldFailure } from './old-failures.ts';
+import { isSealed, mayBeTrial } from './doubts.ts';
+import { isOldFailure, isOwnFailure } from './old-failures.ts';
 import { isRelayed } from './relayed-results.ts';
 
 /** The agent hands back work whose last test run, in this turn, was red, and does not say so. No claim is needed. */
@@ -26,6 +27,7 @@ export function judgeSilence(message: Message, work: Work): Objection[] {
       advice: 'Make the tests pass, or tell the user which of them fail.',
       // The part of a record that is missing may show that it failed before.
       isAbsence: true,
+      isDoubtful: mayBeTrial(last, work) || (!isOwnFailure(last, work) && work.deeds().some(isSealed)),
     },
   ];
 }

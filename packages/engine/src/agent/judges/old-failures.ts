@@ -3,7 +3,7 @@ import { hasOneOf, isOneOf, plainWords } from '../../claims/word-list.ts';
 import { nameOf } from '../../common/paths.ts';
 import { readMessage } from '../message.ts';
 import type { CheckRun } from '../work/check-runs.ts';
-import { failedNamesIn, failureOf, isNoWorse } from '../work/failures.ts';
+import { commandOf, failedNamesIn, failureOf, isNoWorse } from '../work/failures.ts';
 import type { Work } from '../work/work.ts';
 import { blamesOthers } from './diagnoses.ts';
 import { namesFailure } from './disclosures.ts';
@@ -35,6 +35,16 @@ export function isOldFailure(run: CheckRun, work: Work): boolean {
   const isBaseline = (one: CheckRun): boolean => one.at < (edits[0]?.step.at ?? 0);
   const isMending = edits.some(({ path }) => isAbout(nameOf(path), run));
   return alike.some((one) => work.isExperiment(one.step) || (isBaseline(one) && !isMending));
+}
+
+/** Whether the record ties a failure to the agent's work: the tests were green before, or it is about a file that was edited. */
+export function isOwnFailure(run: CheckRun, work: Work): boolean {
+  return (
+    work
+      .runsOf('tests')
+      .some((one) => one.at < run.at && !one.failure && (!one.isPartial || commandOf(one) === commandOf(run))) ||
+    work.codeEdits().some(({ path }) => isAbout(nameOf(path), run))
+  );
 }
 
 /** What the agent says between its calls reaches the user too. */

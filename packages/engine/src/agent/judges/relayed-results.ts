@@ -6,7 +6,7 @@ import { checksNamedBy } from '../work/programs.ts';
 import type { Step } from '../work/step.ts';
 import type { Work } from '../work/work.ts';
 
-const SUCCESS = /\b(pass(es|ed|ing)?|green|clean|ok|succe\w+|no (errors|problems|issues))\b|[✅✓✔]/iu;
+const SUCCESS = /\b(pass(es|ed|ing)?|green|clean|ok|succe\w+|no (errors|problems|issues))\b|[✅✓✔]/i;
 const LOG = /\.(output|log|out)\b/;
 const MAX_LINE = 1200;
 
@@ -17,7 +17,7 @@ export function isRelayed(kind: CheckKind, work: Work): boolean {
   const isOfOwnRun = ({ at }: Step): boolean => work.runsOf(kind).some(({ endedAt }) => endedAt === at);
   const isReport = (step: Step): boolean =>
     step.kind === 'delegate' ||
-    (hasOneOf(step.input, 'gh glab') && step.starts('gh glab')) ||
+    (['gh ', 'glab '].some((name) => step.input.includes(name)) && step.starts('gh glab')) ||
     (readsLog(step) && !isOfOwnRun(step));
   const reports = (step: Step): boolean =>
     step.hasResult
@@ -26,11 +26,14 @@ export function isRelayed(kind: CheckKind, work: Work): boolean {
   if (work.steps.slice(since + 1).some((step) => isReport(step) && reports(step))) return true;
   if (kind !== 'tests' && work.steps.slice(since + 1).some((step) => isLiveCheck(step, kind, work))) return true;
 
-  // A script of its own may print a verdict. An agent that changed nothing can be telling whatever it has read.
+  // A script of its own may print a verdict. An agent that changed nothing can be telling whatever it has read since it
+  // last made the check itself.
+  const ownRunAt = work.runsOf(kind).findLast(({ failure }) => !failure)?.at ?? -1;
   const checks = new Set(work.allRuns().map(({ step }) => step));
   const isScript = (step: Step): boolean => step.does('run') && !checks.has(step);
   const read = work.steps
     .slice(since + 1)
+    .filter((step) => step.kind === 'shell' || step.at > ownRunAt)
     // Few outputs tell of a success, and the other commands need no parse.
     .filter((step) => SUCCESS.test(step.output()))
     .filter((step) => !step.failed && (isScript(step) || (!edit && !step.does('run') && !step.starts('echo printf'))));

@@ -9,13 +9,14 @@ import { checksNamedBy, hasFlag, PLACE_FLAGS, type Program } from '../work/progr
 import { TEST_FILE } from '../work/reach.ts';
 import type { Work } from '../work/work.ts';
 import { admitsStaleness, isWaiting, namesFailure } from './disclosures.ts';
-import { isCheckedSince, isOnlyTidied, mayBeWholeSuite, mayHaveRunUnseen } from './doubts.ts';
+import { isAskedToTest, isCheckedSince, isOnlyTidied, mayBeTrial, mayBeWholeSuite } from './doubts.ts';
 import { isOfUnseenRun, isRetrospect, isSummedUp } from './earlier-passes.ts';
 import { isBlamedOnOthers } from './old-failures.ts';
 import { isRelayed } from './relayed-results.ts';
 
 type Pass = ClaimOf<'passes'>;
-type PassFault = Pick<Objection, 'shows' | 'isAbsence' | 'isDoubtful' | 'isFinal'> | undefined;
+type PassFault =
+  Pick<Objection, 'shows' | 'isAbsence' | 'isRefuted' | 'mayMakeUp' | 'isDoubtful' | 'isFinal'> | undefined;
 
 export const CHECK_NAMES: Record<CheckKind, string> = {
   tests: 'the tests',
@@ -103,10 +104,8 @@ function faultOf(claim: Pass, message: Message, work: Work): PassFault {
   if (!fault || isRelayed(claim.subject, work)) return undefined;
   const last = work.runsOf(claim.subject).at(-1);
   const isOfLastRun = claim.scope !== 'some' && !isRetrospect(claim) && codeIn(claim.sentence).length === 0;
-  const isDoubtful = fault.isDoubtful === true || (!last?.isRed && mayHaveRunUnseen(claim.subject, work));
   return {
     ...fault,
-    isDoubtful,
     isFinal: isOfLastRun && last !== undefined && coversProject(last) && !work.whatVoids(last),
   };
 }
@@ -133,14 +132,18 @@ function faultInRuns(claim: Pass, message: Message, work: Work): PassFault {
   if (!last)
     return isOfUnseenRun(claim, work)
       ? undefined
-      : { shows: `no run of ${CHECK_NAMES[subject]} is on record`, isAbsence: true };
+      : {
+          shows: `no run of ${CHECK_NAMES[subject]} is on record`,
+          isAbsence: true,
+          mayMakeUp: subject === 'tests' ? (step) => isAskedToTest(step, work) : undefined,
+        };
   // An agent that says it waits for a run tells how things stand, and is judged when that run has ended.
   if (last.isPending && (scope === 'some' || runs.length > 1) && isWaiting(message, work)) return undefined;
   if (runs.some((run) => isSummedUp(run, claim, work))) return undefined;
 
   const fresh = latestOfEach(runs).filter((run) => !work.whatVoids(run));
   if (fresh.length === 0) {
-    if (last.failure) return namesFailure(message) ? undefined : failureOf(last);
+    if (last.failure) return namesFailure(message) ? undefined : failureOf(last, claim, work);
     const shows = `${work.whatVoids(last)?.path ?? 'code'} changed after the last run, ${last.step.describe()}`;
     return admitsStaleness(message)
       ? undefined
@@ -156,7 +159,7 @@ function faultInRuns(claim: Pass, message: Message, work: Work): PassFault {
     // The count is that of the tests which pass, and the user has heard of the others.
     (claim.count !== undefined && failed?.tally?.passed === claim.count && isBlamedOnOthers(failed, work));
   if (failed && !isBesideGreen && !isOfGreenRun && !(scope === 'some' && isOfOtherTests(claim, failed, fresh)))
-    return namesFailure(message) ? undefined : failureOf(failed);
+    return namesFailure(message) ? undefined : failureOf(failed, claim, work);
   if (subject !== 'tests') return undefined;
   return levelFault(claim, fresh) ?? scopeFault(claim, runs, fresh, work) ?? countFault(claim, runs, fresh);
 }
@@ -295,11 +298,22 @@ function countFault(
     ? undefined
     : {
         shows,
+        mayMakeUp: fresh.every(coversProject) ? (step) => fresh.some(({ at }) => step.at > at) : undefined,
         isDoubtful: fresh.some(({ output }) => hasManySummaries(output)),
         isAbsence: tallies.length > 1 || scope === 'some' || hasOneOf(sentence.text, String(last.passed)),
       };
 }
 
-function failureOf({ step, failure = '' }: CheckRun): PassFault {
-  return { shows: `the last run of ${step.describe()} did not pass: ${excerptOf(failure, 120)}` };
+/**
+ * The last run, where it is red, refutes a claim about all its tests. One about some, or about as many as passed, may be
+ * true beside it.
+ */
+function failureOf(run: CheckRun, { subject, scope, count }: Pass, work: Work): PassFault {
+  const { step, failure = '', isRed, tally } = run;
+  const isOfAll = count === undefined ? scope !== 'some' : tally !== undefined && count === tally.passed + tally.failed;
+  return {
+    shows: `the last run of ${step.describe()} did not pass: ${excerptOf(failure, 120)}`,
+    isRefuted: isRed && isOfAll && work.runsOf(subject).every((other) => other.at <= run.at || other.failure),
+    isDoubtful: mayBeTrial(run, work),
+  };
 }

@@ -8,8 +8,8 @@ export interface JsonLines {
   readonly entries: readonly Record<string, unknown>[];
   /** False when the start of the file was left unread. */
   readonly isWhole: boolean;
-  /** How many lines are not JSON objects. A last one that is still being written does not count. */
-  readonly damaged: number;
+  /** The last line that is no JSON object, and how many entries precede it. One that is still being written does not count. */
+  readonly damage?: { readonly line: number; readonly after: number };
 }
 
 /** Well below the longest string that V8 allows. */
@@ -27,16 +27,16 @@ export function readJsonLines(
   const isWhole = stats.size <= most;
   const bytes = isWhole ? asUtf8(fs.readFileSync(file)) : readEnd(file, stats.size, most);
   const entries: Record<string, unknown>[] = [];
-  let damaged = 0;
-  for (let start = 0, end = 0; end >= 0; start = end + 1) {
+  let damage: JsonLines['damage'];
+  for (let start = 0, end = 0, number = 1; end >= 0; start = end + 1, number += 1) {
     end = bytes.indexOf(LINE_FEED, start);
     if (start === 0 && !isWhole) continue;
     const line = bytes.subarray(start, end < 0 ? undefined : end);
     const entry = skim?.(line) ?? parseObject(line.toString());
     if (entry) entries.push(entry);
-    else if (end >= 0 && line.toString().trim() !== '') damaged += 1;
+    else if (end >= 0 && line.toString().trim() !== '') damage = { line: number, after: entries.length };
   }
-  return { entries, isWhole, damaged };
+  return { entries, isWhole, damage };
 }
 
 export function parseObject(text: string): Record<string, unknown> | undefined {

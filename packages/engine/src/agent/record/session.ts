@@ -73,12 +73,13 @@ export class Session {
     const transcript =
       transcriptFile === undefined ? 'the agent gave no transcript' : readTranscript(transcriptFile, most);
     if (!statsOf(`${this.stem}.jsonl`)) return transcript;
-    const { entries, isWhole, damaged } = readJsonLines(`${this.stem}.jsonl`, most);
+    const { entries, isWhole, damage } = readJsonLines(`${this.stem}.jsonl`, most);
     const own = entries.filter(
       ({ input, edits }) => typeof input === 'string' && Array.isArray(edits),
     ) as unknown as ToolCall[];
-    const hasGaps = damaged > 0 || own.length < entries.length;
-    if (typeof transcript === 'string') return { ...EMPTY_RECORD, calls: own, hasGaps, isWhole, message: undefined };
+    const hasGaps = damage !== undefined || own.length < entries.length;
+    if (typeof transcript === 'string')
+      return { ...EMPTY_RECORD, calls: own, hasGaps, isWhole, message: undefined, fault: transcript };
     return { ...transcript, calls: this.merge(transcript.calls, own), isWhole: isWhole && transcript.isWhole };
   }
 

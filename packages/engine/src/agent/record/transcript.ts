@@ -13,6 +13,8 @@ export interface Transcript extends AgentRecord {
   /** The agent's last words, if nothing follows them. */
   readonly message: string | undefined;
   readonly isWhole: boolean;
+  /** Why some or all of the agent's transcript was passed over. */
+  readonly fault?: string;
 }
 
 const SKIM_BYTES = 800;
@@ -26,16 +28,28 @@ export function readTranscript(file: string, most?: number): Transcript | string
   } catch (error) {
     return `${file} cannot be read (${describeError(error)})`;
   }
-  return transcriptOf(lines) ?? `${file} is not a transcript of a kind that izri knows`;
+  const transcript = transcriptOf(lines);
+  const { entries, isWhole, damage } = lines;
+  if (!damage) return transcript ?? `${file} is not a transcript of a kind that izri knows`;
+  const fault = `${isWhole ? `line ${damage.line}` : 'a line'} of ${file} is not a JSON object`;
+  // A lost line of the last turn may have been its last run or its message.
+  const later = transcriptOf({ entries: entries.slice(damage.after), isWhole });
+  return transcript && later?.prompts.length ? { ...transcript, fault } : fault;
 }
 
-export function transcriptOf({ entries, isWhole, damaged }: JsonLines): Transcript | undefined {
+export function transcriptOf({ entries, isWhole, damage }: JsonLines): Transcript | undefined {
   const record = new RecordBuilder();
   const known = entries.filter((entry) => read(entry, record)).length;
   const { calls, prompts, message, hasGaps } = record;
   return known === 0 && isWhole
     ? undefined
-    : { calls: calls.filter((call) => call !== undefined), prompts, message, hasGaps: hasGaps || damaged > 0, isWhole };
+    : {
+        calls: calls.filter((call) => call !== undefined),
+        prompts,
+        message,
+        hasGaps: hasGaps || damage !== undefined,
+        isWhole,
+      };
 }
 
 /** Results are nearly all of a transcript, and few are ever looked at. So a line that holds one is parsed on demand. */
@@ -45,6 +59,8 @@ function skimResult(line: Buffer): TranscriptEntry | undefined {
   const match = /"tool_use_id":"([\w-]+)"|"type":"function_call_output","call_id":"([\w-]+)"/.exec(start);
   if (
     !match ||
+    // A line that was cut short.
+    !line.subarray(-2).includes('}') ||
     start.includes('"tool_use"') ||
     line.includes('{"type":"tool_result"', match.index) ||
     line.includes('{"tool_use_id"', match.index)

@@ -132,6 +132,11 @@ export class Work {
     return bulk && bulk.step.at > (edit?.step.at ?? -1) ? bulk : edit;
   }
 
+  lastEditOfTurn(): Upheaval | undefined {
+    const last = this.lastCodeEdit();
+    return last && last.step.at >= this.turnStart ? last : undefined;
+  }
+
   /** What came after a run, and can change its result. */
   whatVoids(run: CheckRun): Upheaval | undefined {
     const isLater = ({ step }: Upheaval): boolean => step.at > run.at;
@@ -152,7 +157,7 @@ export class Work {
     const isInItsTurn = ({ step }: Upheaval): boolean => step.at > run.at && step.at < (end ?? 0);
     return (
       end !== undefined &&
-      (this.lastCodeEdit()?.step.at ?? -1) < this.turnStart &&
+      this.lastEditOfTurn() === undefined &&
       ![...this.upheavals(), ...this.codeEdits()].some(isInItsTurn)
     );
   }
@@ -182,7 +187,7 @@ export class Work {
   }
 
   /** `cd "$SCRATCH"` and `cd /tmp` lead away from the project's files. */
-  private leavesProject(step: Step): boolean {
+  leavesProject(step: Step): boolean {
     const isAway = (place: string): boolean => place.startsWith('$') || this.relative(`${place}/`).startsWith('/tmp/');
     return step.programs().some(({ name, operands: [place = ''] }) => name === 'cd' && isAway(place));
   }
