@@ -112,17 +112,25 @@ export function expectEachResult(installation: Installation) {
 
 /** jest's cache would keep the head's rate in the compiled tax.js. */
 export function expectNoStaleInlining(modules: string) {
+  const log = join(HOME, 'compiled.log');
+  fs.writeFileSync(log, '');
   const { verify } = projectOf(
     { runner: 'jest', modules },
     {
       'jest.config.json': JSON.stringify({ transform: { 'tax\\.js$': './inline.cjs' } }),
-      'inline.cjs': `exports.process = (code) => ({ code: code.replace("require('./rate.json')", require('fs').readFileSync('src/rate.json', 'utf8')) });`,
+      'inline.cjs': `exports.process = (code) => {
+        const rate = require('fs').readFileSync('src/rate.json', 'utf8');
+        require('fs').appendFileSync(${JSON.stringify(log)}, rate);
+        return { code: code.replace("require('./rate.json')", rate) };
+      };`,
       'src/tax.js': `exports.tax = () => require('./rate.json');`,
       'src/rate.json': '1',
     },
   );
   const test = `test('is two', () => expect(require('../src/tax.js').tax()).toBe(2));`;
   expect(verify({ 'src/rate.json': '2', 'test/a.test.js': test }).files).toEqual(['proven']);
+  // The second run at the head finds what the first compiled.
+  expect(fs.readFileSync(log, 'utf8')).toBe('21');
 }
 
 export function expectNoSupportFromDeath(installation: Installation) {

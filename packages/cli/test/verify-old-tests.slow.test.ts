@@ -64,6 +64,18 @@ test.for<[string, Files, Files, string[]]>([
   expect((revert?.oldTests ?? []).map(({ file, name, fate }) => `${file} ${name}: ${fate}`)).toEqual(expected);
 });
 
+test('old tests beyond the budget are named as not run', async () => {
+  const before = { 'fee.js': sourceOf(4), 'a.test.js': BOTH, 'b.test.js': BOTH };
+  const { revert } = await changeOf(
+    { ...before, '.izri/config.yml': 'verify: { max_test_files: 1 }' },
+    { 'fee.js': sourceOf(5), 'a.test.js': null, 'b.test.js': null },
+  ).run('verify');
+  expect(revert).toMatchObject({
+    oldTests: [{ file: 'a.test.js', fate: 'removed' }],
+    gaps: [{ cause: 'oldTestsNotRun', message: expect.stringMatching(/b\.test\.js were not run.*max_test_files/) }],
+  });
+});
+
 test('a commit that keeps the behaviour is not blamed for an earlier one that changes it', async () => {
   const { repo, run } = changeOf(
     { 'fee.js': sourceOf(4), 'fee.test.js': BOTH },

@@ -37,6 +37,32 @@ test('files whose tests do not overlap share a run, and tests that are not neede
   expect(report.stderr).not.toMatch(/with [ab]\.js reverted/);
 });
 
+test.for([
+  [3, undefined],
+  [4, 4],
+])('of %i tests that are equally close, all or none run with a new one', async ([count = 0, notRun]) => {
+  const near = Array.from(
+    { length: count },
+    (_, index) => [`near${index}.test.js`, testOf('a', 'value() > 0')] as const,
+  );
+  const { revert } = await changeOf(
+    { 'a.js': returning(1), ...Object.fromEntries(near) },
+    { 'a.js': returning(2), 'new.test.js': testOf('a', 'value() === 2') },
+  ).run('verify');
+  expect([revert?.outcome, revert?.notRun]).toEqual(['supported', notRun]);
+});
+
+test('a script in a hidden folder is source when a test imports it, and a config never is', async () => {
+  const folder = '.github/actions/label';
+  const filesOf = (value: number) =>
+    Object.fromEntries(
+      ['a.js', 'unloaded.js', 'label.config.js'].map((name) => [`${folder}/${name}`, returning(value)]),
+    );
+  const test = `import './label.config.js';\n${testOf('a', 'value() === 2')}`;
+  const report = await changeOf(filesOf(1), { ...filesOf(2), [`${folder}/a.test.js`]: test }).run('verify');
+  expect(outcomesOf(report)).toEqual([`${folder}/a.js proven`]);
+});
+
 test('a change with a file that is not proven is not called a pass', async () => {
   const { repo, env, run } = changeOf(
     { 'a.js': returning(1), 'b.js': returning(1) },
@@ -46,7 +72,9 @@ test('a change with a file that is not proven is not called a pass', async () =>
     code: 0,
     stdout: expect.stringMatching(/; b\.js is not\. 1 advisory finding\. Nothing blocks the change\.\n$/),
   });
-  writeFiles(repo, { 'b.test.js': `${testOf('b', 'value() > 0')}if (value() === 1) throw new Error('no');` });
+  writeFiles(repo, {
+    'b.test.js': `${testOf('b', 'value() > 0')}if (value() === 1) throw new Error('the file is new');`,
+  });
   expect(await run('verify')).toMatchObject({
     verdict: 'warn',
     categories: ['verification_inconclusive'],
@@ -88,14 +116,34 @@ async function expectDecidedFilesKept() {
       'a.js': returning(1),
       'b.js': returning(1),
       'b.test.js': hanging,
+      'fee.js': returning(1),
+      'fee.test.js': testOf('fee', 'value() === 1'),
     },
-    { 'a.js': returning(2), 'b.js': returning(2), 'a.test.js': testOf('a', 'value() === 2') },
+    {
+      'a.js': returning(2),
+      'b.js': returning(2),
+      'a.test.js': testOf('a', 'value() === 2'),
+      'fee.js': returning(2),
+      'fee.test.js': testOf('fee', 'value() === 1').replace(`test('`, `test.skip('`),
+    },
   );
   const report = await run('verify');
-  expect([outcomesOf(report), report.categories]).toEqual([
-    ['a.js proven', 'b.js inconclusive'],
-    ['verification_inconclusive'],
-  ]);
+  expect(outcomesOf(report)?.slice(0, 2)).toEqual(['a.js proven', 'b.js inconclusive']);
+  expect(report.categories).toEqual(expect.arrayContaining(['regression_hidden', 'verification_inconclusive']));
+}
+
+async function expectOldTestsMissed() {
+  const { run } = changeOf(
+    {
+      '.izri/config.yml': 'verify: { timeout_seconds: 1 }',
+      'a.js': returning(1),
+      'a.test.js': testOf('a', 'value() === 1'),
+    },
+    { 'a.js': `${returning(2)}await new Promise((end) => setTimeout(end, 600_000));`, 'a.test.js': null },
+  );
+  expect((await run('verify')).findings.map(({ message }) => message)).toContainEqual(
+    expect.stringMatching(/tests in a\.test\.js were not run on the new source.*timeout_seconds/),
+  );
 }
 
 async function expectHangToProve() {
@@ -112,38 +160,61 @@ async function expectHangToProve() {
   });
 }
 
-// Both spend their time waiting, so they wait together.
-test('a time limit keeps the files that were decided, and a new test that hangs without the fix proves it before that', () =>
-  Promise.all([expectDecidedFilesKept(), expectHangToProve()]));
+// These spend their time waiting, so they wait together.
+test('a time limit keeps what was decided and says what was not run, and a new test that hangs without the fix proves it', () =>
+  Promise.all([expectDecidedFilesKept(), expectOldTestsMissed(), expectHangToProve()]));
 
 test.for([
-  ['is not copied', `!fs.existsSync('node_modules/rules') && !fs.existsSync('node_modules/both/README.md')`, false],
-  [
-    'is copied when a test fails without it',
-    `fs.existsSync('node_modules/rules') && fs.existsSync('node_modules/both/README.md')`,
-    true,
-  ],
-] as const)('a document, or a package that only a linter needs, %s', async ([, check, needsAll]) => {
+  ['is not copied', false],
+  ['is copied when a test fails without it', true],
+] as const)('a document, or a package that only a linter needs or that nothing names, %s', async ([, needsAll]) => {
+  const has = (path: string) => `fs.existsSync('node_modules' + '/' + atob('${btoa(path)}'))`;
+  const needed = ['both', 'preloaded', 'typescript', 'of-the-base'].map(has);
+  const others = ['rules', 'both/README.md', 'timer', '.pnpm/timer@1'].map((path) => `${has(path)} === ${needsAll}`);
+  const names = ['eslint', 'tool', 'timer', 'preloaded', 'typescript', 'of-the-base'];
   const { repo, run } = changeOf(
     {
-      'package.json': JSON.stringify({ type: 'module', devDependencies: { eslint: '*', tool: '*' } }),
+      'package.json': JSON.stringify({
+        type: 'module',
+        scripts: { test: 'node --require preloaded --test', bench: 'timer' },
+        devDependencies: Object.fromEntries(names.map((name) => [name, '*'])),
+      }),
       '.gitignore': 'node_modules',
-      'a.js': returning(1),
+      'bench/a.js': `import 'timer';`,
+      'a.js': `import 'of-the-base';\n${returning(1)}`,
     },
     {
       'a.js': returning(2),
-      'a.test.js': `import fs from 'node:fs';\n${testOf('a', 'value() === 2')}assert.ok(fs.existsSync('node_modules/both') && ${check});`,
+      'a.test.js': `import fs from 'node:fs';\nimport 'tool';\n${testOf('a', 'value() === 2')}assert.ok(${[...needed, ...others].join(' && ')});`,
     },
   );
+  const packageOf = (folder: string, json = {}) => ({
+    [`node_modules/${folder}/package.json`]: JSON.stringify(json),
+    [`node_modules/${folder}/index.js`]: '',
+  });
   writeFiles(repo, {
-    'node_modules/eslint/package.json': JSON.stringify({ dependencies: { rules: '*', both: '*' } }),
-    'node_modules/tool/package.json': JSON.stringify({ peerDependencies: { both: '*' } }),
-    'node_modules/rules/package.json': '{}',
-    'node_modules/both/package.json': '{}',
+    ...packageOf('eslint', { dependencies: { rules: '*', both: '*' } }),
+    ...packageOf('tool', { peerDependencies: { both: '*' } }),
+    ...Object.fromEntries(
+      ['rules', 'both', 'preloaded', 'typescript', 'of-the-base', '.pnpm/timer@1/node_modules/timer'].flatMap(
+        (folder) => Object.entries(packageOf(folder)),
+      ),
+    ),
     'node_modules/both/README.md': '',
   });
-  const report = await run('verify');
-  expect([outcomesOf(report), report.stderr.includes('with all packages')]).toEqual([['a.js proven'], needsAll]);
+  fs.symlinkSync(
+    join(repo, 'node_modules/.pnpm/timer@1/node_modules/timer'),
+    join(repo, 'node_modules/timer'),
+    'junction',
+  );
+  // What a run needed is kept for the next.
+  for (const isFirst of [true, false]) {
+    const report = await run('verify', '--offline');
+    expect([outcomesOf(report), report.stderr.includes('with all packages')]).toEqual([
+      ['a.js proven'],
+      needsAll && isFirst,
+    ]);
+  }
 });
 
 test('of a change of tests alone, those that pass with emptied functions are named', async () => {

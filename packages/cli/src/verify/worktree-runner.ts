@@ -5,7 +5,6 @@ import { IzriError } from '@izri/engine';
 import {
   type Assessment,
   describeError,
-  once,
   plural,
   REASONS,
   type RunResult,
@@ -49,10 +48,11 @@ export function withWorktreeRunner<T>(
   const cleanUp = (): void => {
     for (const step of undo.splice(0).reverse()) step();
   };
-  const open = once((): Workplace => {
+  let workplace: Workplace | undefined;
+  const prepare = (tests: readonly string[]): Workplace => {
     const lease = takeLease(assessment.checkout.repository);
     undo.push(lease.release.bind(lease));
-    const worktree = whileCopying(() => new Worktree(assessment, lease.folder));
+    const worktree = whileCopying(() => new Worktree(assessment, lease.folder, tests));
     undo.push(worktree.keepPackages.bind(worktree));
     // The first copy takes longest, and does not count against the time limit.
     whileCopying(worktree.reset.bind(worktree));
@@ -66,10 +66,11 @@ export function withWorktreeRunner<T>(
     const processes = new Processes(lease.id, env, Date.now() + timeoutSeconds * 1000);
     undo.push(processes.endAll.bind(processes));
     return { worktree, builder: new Builder(assessment, lease.folder), processes, scratch: lease.folder, withheld };
-  });
+  };
+  const open = (tests: readonly string[]): Workplace => (workplace ??= prepare(tests));
   return untilInterrupted(cleanUp, async () => {
     const result = await use(new WorktreeRunner(assessment, open, say));
-    if (undo.length > 0) await thinOut(open().scratch);
+    if (workplace) await thinOut(workplace.scratch);
     return result;
   });
 }
@@ -88,6 +89,7 @@ class WorktreeRunner implements TestRunner {
   private firstRunsMs = 0;
   private reports = 0;
   private workplace: Workplace | undefined;
+  private waitingWork: (() => Promise<unknown>) | undefined;
   private way: Way = { steps: [], lent: [], detours: new Map() };
   private readonly started = new Set<string>();
   /** The test files that do as well without the way's steps. */
@@ -95,7 +97,7 @@ class WorktreeRunner implements TestRunner {
 
   constructor(
     private readonly assessment: Assessment,
-    private readonly open: () => Workplace,
+    private readonly open: (firstTests: readonly string[]) => Workplace,
     private readonly say: (step: string) => void,
   ) {}
 
@@ -109,6 +111,10 @@ class WorktreeRunner implements TestRunner {
 
   seconds(): number {
     return this.milliseconds / 1000;
+  }
+
+  meanwhile(work: () => Promise<unknown>): void {
+    this.waitingWork = work;
   }
 
   startBuilding(): boolean {
@@ -130,7 +136,9 @@ class WorktreeRunner implements TestRunner {
     for (const test of tests) this.started.add(test);
     let best = await this.runOnce(tests, variant, this.way);
     // A package may read its own documents, or load another that it does not declare.
-    if (troubleIn(best, tests) && whileCopying(() => this.open().worktree.addAllPackages()))
+    const worktree = this.workplace?.worktree;
+    const passedAtFirst = passesIn(best);
+    if (worktree && troubleIn(best, tests) && whileCopying(() => worktree.addAllPackages()))
       best = await this.runOnce(tests, { label: `${variant.label}, with all packages`, isFirst: true }, this.way);
     const bare = this.way.steps.length === 0 ? best : undefined;
     let trial = { way: this.way, result: best };
@@ -145,6 +153,7 @@ class WorktreeRunner implements TestRunner {
       const mayHaveHelped = way.detours === trial.way.detours && troubleIn(result, tests)?.missing;
       if (isBetter || (mayHaveHelped && mayHaveHelped !== trouble?.missing)) trial = { way, result };
     }
+    if (worktree && passesIn(best) > passedAtFirst) worktree.needsAllPackages = true;
     if (bare && this.way.steps.length > 0)
       for (const test of tests) if (passesAlike(test, bare, best)) this.selfSufficient.add(test);
     return best;
@@ -153,13 +162,15 @@ class WorktreeRunner implements TestRunner {
   private async runOnce(tests: readonly string[], variant: Variant, way: Way): Promise<RunResult> {
     if (!this.hasTime()) return failureOf(tests, REASONS.timeUp);
     const { assessment } = this;
-    const { worktree, builder, processes, scratch } = (this.workplace = this.open());
+    const { worktree, builder, processes, scratch } = (this.workplace = this.open(tests));
     this.say(`running ${plural(tests.length, 'test file')} ${variant.label}`);
     const { build, command } = assessment.config.verify;
     const steps = build === undefined ? way.steps : [{ text: build, folder: '', isBuild: false }];
     whileCopying(() => {
       // The project's own commands may start anything.
-      if (steps.length > 0 || command !== undefined) worktree.addAllPackages();
+      const mayNeedAll = steps.length > 0 || command !== undefined || way.detours.size > 0;
+      if (mayNeedAll || !tests.every((test) => worktree.isMeantFor(test))) worktree.addAllPackages();
+      worktree.needsAllPackages ||= mayNeedAll && !variant.isFirst;
       worktree.become(variant);
       worktree.hasBuilt ||= steps.length > 0;
       lend(way.lent, assessment.checkout.location.root, worktree.folder);
@@ -180,6 +191,10 @@ class WorktreeRunner implements TestRunner {
       run: (one) => processes.run({ ...one, patience }),
       newReportPath: () => join(scratch, `.report-${(this.reports += 1)}`),
     };
+    // By then the commands have started. A failure of the work is thrown below.
+    const work = setImmediate().then(this.waitingWork);
+    work.catch(() => undefined);
+    this.waitingWork = undefined;
     const start = performance.now();
     try {
       const failure = await builder.build(steps, edited, context);
@@ -191,6 +206,7 @@ class WorktreeRunner implements TestRunner {
       this.milliseconds += taken;
       if (variant.isFirst) this.firstRunsMs += taken;
       processes.endAll();
+      await work;
     }
   }
 

@@ -6,6 +6,7 @@ import type { Outside } from '../analysis/third-party.ts';
 import { contradictByRun, contradictPasses } from '../checks/descriptions/description-unsupported.ts';
 import { ALL_CHECKS } from '../checks/table.ts';
 import type { SourcedClaim } from '../claims/claim.ts';
+import { once } from '../common/collections.ts';
 import type { Redactor } from '../common/redact.ts';
 import { configAtBase } from '../config/config-at-base.ts';
 import type { Config } from '../config/config.ts';
@@ -62,17 +63,17 @@ export class Assessment {
   }
 
   /** The references, and the quality of the tests. */
-  async checkStatically(): Promise<Run> {
+  readonly checkStatically = once(async (): Promise<Run> => {
     const { location, revision } = this.checkout;
     const { changed, outside, quarantine } = this;
     const subject = { location, commit: revision.commit, analysis: changed.analysis, changed, outside, quarantine };
     const { passes, ...run } = await checkStatically(ALL_CHECKS, subject, this.options);
     this.passes = passes;
     return run;
-  }
+  });
 
-  /** Known once the static checks have read the description. */
-  claimsThatTestsPass(): boolean {
+  async claimsThatTestsPass(): Promise<boolean> {
+    await this.checkStatically();
     return this.passes.some(({ claim }) => claim.kind === 'passes');
   }
 

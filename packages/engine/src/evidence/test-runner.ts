@@ -57,6 +57,8 @@ export interface TestRunner {
   /** The names of the secret-looking variables that the tests do not get. */
   readonly withheld: readonly string[];
   run(tests: readonly string[], variant: Variant): Promise<RunResult>;
+  /** Does the work while the next run's first command is under way. That run ends only after it. */
+  meanwhile(work: () => Promise<unknown>): void;
   /** Runs the project's own build before every later run. False when it has none, or runs it already. */
   startBuilding(): boolean;
   /** False once the time limit has passed. */

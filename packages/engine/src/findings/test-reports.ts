@@ -76,6 +76,8 @@ export interface RevertFile {
   readonly outcome: 'proven' | 'unproven' | 'untested' | 'inconclusive';
   /** Why it is inconclusive. */
   readonly reason?: string;
+  /** Set when that is only because it is new and has nothing to empty, as a barrel. */
+  readonly isNew?: true;
   /** The first few tests that prove it. */
   readonly tests?: readonly Pick<RevertTest, 'file' | 'line' | 'name'>[];
   /** Set when they fail with what is new in the file emptied. */

@@ -15,7 +15,6 @@ import { promisesBehavior } from './intent.ts';
 import { editsLoadedBy } from './loaded-edits.ts';
 import { remarkOnMutants } from './mutants/judge-mutants.ts';
 import { tryMutants } from './mutants/try-mutants.ts';
-import { withOldTests } from './old-tests/run-old-tests.ts';
 import { planRevert, type RevertPlan, writtenTestFiles } from './plan.ts';
 import { revertSource, skipped } from './revert-source.ts';
 import { Reverter } from './reverter.ts';
@@ -64,13 +63,13 @@ async function conclude(assessment: Assessment, options: RevertOptions): Promise
     return { report, files: plan.sources, overBudget: { selected: plan.own.length, budget } };
   }
 
-  const { reverter, found: reverted } = await revertWithBuildIfNeeded(plan, assessment, options);
+  const { reverter, found } = await revertWithBuildIfNeeded(plan, assessment, options);
   const { experiment } = reverter;
-  const found = await withOldTests(reverted, experiment);
   const hasAnswer = found.outcome === 'supported' || found.outcome === 'unverified';
   const hunks = options.hunks && hasAnswer ? await revertEachHunk(reverter) : undefined;
   // Stopping early is right for proof, but a claim that all tests pass is held against all that the change reaches.
-  const report = await finish(found, experiment, assessment, assessment.claimsThatTestsPass() ? selected : []);
+  const claimed = (await assessment.claimsThatTestsPass()) ? selected : [];
+  const report = await finish(found, experiment, assessment, claimed);
   const mutants = options.mutants && hasAnswer ? await tryMutants(reverter, found.files ?? []) : undefined;
   const summary = report.summary + remarkOnMutants(mutants);
   const notRun = selected.filter((file) => !experiment.started.has(file)).length;

@@ -2,14 +2,13 @@ import { escapeRegExp, excerptOf } from '../common/text.ts';
 import { type CaseResult, REASONS, type RunResult } from '../evidence/test-runner.ts';
 import type { RevertResult } from '../findings/test-reports.ts';
 
-/** Why a test was not run without a file. */
-export const IS_NEW = 'the file is new';
-
 export interface RunComparison {
   readonly result: RevertResult;
   readonly detail?: string;
   /** Set when the run hung before the test's result came. */
   readonly hung?: true;
+  /** Set when the test was not run, since nothing that imports a new file loads without it. */
+  readonly isNew?: true;
 }
 
 /** What a failure needs in order to be told from the mere absence of something. */

@@ -3,7 +3,7 @@ import { mocksIn } from '../checks/tests/mocks.ts';
 import { remember } from '../common/collections.ts';
 import { REASONS, type CaseResult } from '../evidence/test-runner.ts';
 import type { RevertFile } from '../findings/test-reports.ts';
-import { IS_NEW } from './compare.ts';
+import type { RunComparison } from './compare.ts';
 import type { Comparisons, Experiment, Tests } from './experiment.ts';
 import { packageOf, type RevertPlan } from './plan.ts';
 import type { Reverter } from './reverter.ts';
@@ -62,9 +62,7 @@ export class FileProofs {
   async probeOpenFiles(): Promise<void> {
     const { experiment, plan, reverter } = this;
     // Of a new file with nothing to empty, no run has told yet whether a test loads it at all.
-    const isUntried = (file: string): boolean =>
-      !this.isImported(file) && this.doubtOf(file)?.includes(IS_NEW) === true;
-    const untried = this.open().filter(isUntried);
+    const untried = this.open().filter((file) => !this.isImported(file) && this.isOnlyNew(file));
     const open = this.open().filter((file) => this.doubtOf(file) === undefined || untried.includes(file));
     const probe = async (files: readonly string[], tests: Tests): Promise<boolean> => {
       const areLoaded = await reverter.areLoaded(tests, files);
@@ -108,7 +106,7 @@ export class FileProofs {
       if (provers.length === 0)
         return reason === undefined
           ? { ...place, outcome: this.loaded.has(file) ? 'unproven' : 'untested' }
-          : { ...place, outcome: 'inconclusive', reason };
+          : { ...place, outcome: 'inconclusive', reason, ...(this.isOnlyNew(file) && { isNew: true }) };
       const failing = provers.filter((identity) => !this.results.get(file)?.get(identity)?.hung);
       // Of a run that hung, only the file is known.
       const { file: hanging } = experiment.placeOf(provers[0] ?? '');
@@ -157,9 +155,18 @@ export class FileProofs {
     return [...(this.results.get(file) ?? [])].flatMap(([id, { result }]) => (result === 'supports' ? id : []));
   }
 
+  private unclearOf(file: string): RunComparison | undefined {
+    return [...(this.results.get(file)?.values() ?? [])].find(({ result }) => result === 'inconclusive');
+  }
+
+  /** Whether it lacks an answer only because it is new, and has nothing to empty. */
+  private isOnlyNew(file: string): boolean {
+    return !this.doubts.has(file) && this.unclearOf(file)?.isNew === true;
+  }
+
   private doubtOf(file: string): string | undefined {
     const { experiment, reverter, plan } = this;
-    const unclear = [...(this.results.get(file)?.values() ?? [])].find(({ result }) => result === 'inconclusive');
+    const unclear = this.unclearOf(file);
     const mayLoad = (test: string | undefined): boolean => reverter.mayLoad({ file: test }, file);
     const silent = experiment
       .silences()

@@ -4,7 +4,6 @@ import { remember, unique } from '../common/collections.ts';
 import { excerptOf, listOf, plural } from '../common/text.ts';
 import { REASONS } from '../evidence/test-runner.ts';
 import type { RevertFile, RevertGap, RevertTest } from '../findings/test-reports.ts';
-import { IS_NEW } from './compare.ts';
 
 const BUILD_ADVICE = 'If the tests read built output, set verify.build.';
 
@@ -59,6 +58,14 @@ export function budgetGap({ analysis }: ChangedFiles): RevertGap {
   };
 }
 
+export function oldTestsGap(files: readonly string[], limit: 'timeout_seconds' | 'max_test_files'): RevertGap {
+  return {
+    cause: 'oldTestsNotRun',
+    message: `The base's tests in ${listOf(files, 3)} were not run on the new source, so the change may hide a regression. Raise verify.${limit}.`,
+    observed: `the change edits or removes them, and verify.${limit} was reached first`,
+  };
+}
+
 /** For the tests that pass at the head, and neither pass nor fail without the change. */
 export function revertedGap(open: readonly RevertTest[]): RevertGap {
   const { file, detail = '' } = open[0] ?? {};
@@ -103,7 +110,7 @@ export function notLoadedGap(sources: readonly string[]): RevertGap {
 
 /** For the files that got no answer in a change that got one. A new file with nothing to empty, such as a barrel, never can. */
 export function gapsOfFiles(files: readonly RevertFile[]): RevertGap[] {
-  const open = files.filter(({ outcome, reason }) => outcome === 'inconclusive' && !reason?.includes(IS_NEW));
+  const open = files.filter(({ outcome, isNew }) => outcome === 'inconclusive' && !isNew);
   const names = listOf(
     open.map(({ file }) => file),
     3,

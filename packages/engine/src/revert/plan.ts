@@ -1,8 +1,10 @@
 import type { ChangedFiles } from '../analysis/changed-files.ts';
+import { roleOf } from '../analysis/file-roles.ts';
 import { allTests } from '../analysis/related-tests.ts';
 import { compareText, unique } from '../common/collections.ts';
 import { childPath, folderOf, isSourceFile, nameOf } from '../common/paths.ts';
 import type { Variant } from '../evidence/test-runner.ts';
+import { goneImportsOf } from './gone-imports.ts';
 
 export type Undoing = Required<Pick<Variant, 'restore' | 'remove'>>;
 
@@ -32,7 +34,8 @@ const SECOND_WAVE = 8;
 export function planRevert(changed: ChangedFiles): RevertPlan | string {
   const code = changed.withRole('source', 'tooling').filter((file) => canRun(file, changed));
   const data = changed.withRole('asset').filter((file) => DATA.test(file));
-  const candidates = [...code, ...data].filter(changed.behavesDifferently);
+  const hidden = changed.withRole('config').filter(isProgramInHiddenFolder);
+  const candidates = [...code, ...data, ...hidden].filter(changed.behavesDifferently);
   if (candidates.length === 0)
     return code.length === 0 ? 'the change adds or edits no source' : 'the change is only to comments, layout or types';
 
@@ -63,8 +66,10 @@ export function planRevert(changed: ChangedFiles): RevertPlan | string {
 
   const nearness = (test: string): number => Math.min(...sources.map((source) => distanceOf(source, test)));
   const others = nearestFirst(new Set([...importing, ...blind]), nearness).filter((test) => !own.includes(test));
-  const isReverted = (file: string): boolean => ['source', 'tooling', 'asset'].includes(changed.roleOf(file));
-  const waves = wavesOf(own, others, (test) => nearness(test) <= 1);
+  const undoneScripts = hiddenProgramsAmong(sources, changed);
+  const isReverted = (file: string): boolean =>
+    ['source', 'tooling', 'asset'].includes(changed.roleOf(file)) || undoneScripts.has(file);
+  const waves = wavesOf(own, others, nearness);
   return { sources, importers, own, blind, waves, undoing: undoing(changed, isReverted) };
 }
 
@@ -99,11 +104,14 @@ function ownTests(changed: ChangedFiles): string[] {
   return unique([...edited, ...snapshotted, ...(isTelling ? leaning.slice(0, SECOND_WAVE) : [])]);
 }
 
-/** The closest neighbours run with the change's own tests, since they are the likeliest to be broken by it. */
-function wavesOf(own: readonly string[], others: readonly string[], isClose: (test: string) => boolean): string[][] {
+/**
+ * The closest neighbours run with the change's own tests, since they are the likeliest to be broken by it. Of more than
+ * fit that are equally close, none is likelier than the rest, and they all wait.
+ */
+function wavesOf(own: readonly string[], others: readonly string[], nearness: (test: string) => number): string[][] {
   const room = Math.max(FIRST_WAVE - own.length, 0);
-  const neighbours = own.length === 0 || others.length <= room ? others : others.filter(isClose);
-  const first = Math.min(room, neighbours.length);
+  const rings = [Infinity, 1, 0].map((most) => others.filter((test) => nearness(test) <= most).length);
+  const first = own.length === 0 ? room : (rings.find((size) => size <= room) ?? room);
   const second = first + SECOND_WAVE;
   return [[...own, ...others.slice(0, first)], others.slice(first, second), others.slice(second)].filter(
     (wave) => wave.length > 0,
@@ -120,6 +128,18 @@ function nearestFirst(tests: Iterable<string>, distanceOf: (test: string) => num
 function stemOf(file: string): string {
   const stem = nameOf(file).replace(/([-_](test|spec))?\..*$/, '');
   return (stem === 'index' ? nameOf(folderOf(file)) : stem).toLowerCase();
+}
+
+/** Such as the code of an action under .github, which only its folder makes a config. */
+function isProgramInHiddenFolder(file: string): boolean {
+  return isSourceFile(file) && /^(source|tooling)$/.test(roleOf(file.replace(/(^|\/)\.(?=[^/]+\/)/g, '$1'), () => ''));
+}
+
+/** Those among the sources, and what they loaded at the base that the change deletes or renames. */
+function hiddenProgramsAmong(sources: readonly string[], changed: ChangedFiles): Set<string> {
+  const programs = sources.filter((file) => changed.roleOf(file) === 'config');
+  const oldPaths = programs.flatMap((file) => changed.change.touched.get(file) ?? []);
+  return new Set([...programs, ...oldPaths, ...goneImportsOf(programs, changed)]);
 }
 
 /** Only a configured command can run tests in another language. */

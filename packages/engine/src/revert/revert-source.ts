@@ -6,28 +6,51 @@ import type { RevertGap, RevertReport } from '../findings/test-reports.ts';
 import type { Experiment } from './experiment.ts';
 import { FileProofs, NOT_LOADED } from './file-proofs.ts';
 import { budgetGap, gapsAtHead, nothingPassesGap, notLoadedGap, revertedGap, timeGap } from './gaps.ts';
+import { runOldTests, withOldTests } from './old-tests/run-old-tests.ts';
 import type { Reverter } from './reverter.ts';
 
 export async function revertSource(reverter: Reverter, onProgress: (step: string) => void): Promise<RevertReport> {
   const { experiment, plan } = reverter;
-  const isSupported = (): boolean => experiment.passingWith('supports').size > 0;
-  const unsettled = new Set<string>();
-  for (const wave of plan.waves) {
-    await experiment.runAtHead(wave);
-    // The neighbours of the change's own tests wait, since those usually decide.
-    for (const files of [wave.filter((file) => plan.own.includes(file)), wave]) {
-      if (isSupported()) break;
-      const tests = [...experiment.passingIn(files)].filter(([identity]) => !experiment.results.has(identity));
-      const run = await reverter.withoutChange(new Map(files.length > 0 ? tests : []));
-      for (const [identity, result] of run.results) experiment.results.set(identity, result);
-      for (const identity of run.unsettled) unsettled.add(identity);
-    }
-    if (isSupported() || !experiment.runner.hasTime()) break;
+  const [first = [], ...later] = plan.waves;
+  const unsettled = new Set(await revertWave(first, reverter));
+  // The rest may take all the time that there is, and a hidden regression matters more.
+  const oldTests = await runOldTests(experiment);
+  for (const wave of later) {
+    if (isSupported(experiment) || !experiment.runner.hasTime()) break;
+    for (const identity of await revertWave(wave, reverter)) unsettled.add(identity);
   }
+  return withOldTests(await proveEachFile(reverter, unsettled, onProgress), oldTests);
+}
 
+/** Runs the tests with and without the whole change. Gives those that did not pass without it. */
+async function revertWave(wave: readonly string[], reverter: Reverter): Promise<string[]> {
+  const { experiment, plan } = reverter;
+  const unsettled: string[] = [];
+  await experiment.runAtHead(wave);
+  // The neighbours of the change's own tests wait, since those usually decide.
+  for (const files of [wave.filter((file) => plan.own.includes(file)), wave]) {
+    if (isSupported(experiment)) break;
+    const tests = [...experiment.passingIn(files)].filter(([identity]) => !experiment.results.has(identity));
+    const run = await reverter.withoutChange(new Map(files.length > 0 ? tests : []));
+    for (const [identity, result] of run.results) experiment.results.set(identity, result);
+    for (const identity of run.unsettled) unsettled.push(identity);
+  }
+  return unsettled;
+}
+
+function isSupported(experiment: Experiment): boolean {
+  return experiment.passingWith('supports').size > 0;
+}
+
+async function proveEachFile(
+  reverter: Reverter,
+  unsettled: ReadonlySet<string>,
+  onProgress: (step: string) => void,
+): Promise<RevertReport> {
+  const { experiment } = reverter;
   const proofs = new FileProofs(reverter, onProgress);
-  if (isSupported()) await proofs.revertEach(unsettled);
-  if (!isSupported()) return withoutSupport(reverter, proofs);
+  if (isSupported(experiment)) await proofs.revertEach(unsettled);
+  if (!isSupported(experiment)) return withoutSupport(reverter, proofs);
   await proofs.probeOpenFiles();
   const files = proofs.files();
   return { ...revertReport('supported', summaryOfSupport(files), experiment.tests()), files };

@@ -3,7 +3,7 @@ import { memoize, once, unique } from '../common/collections.ts';
 import { isSourceFile } from '../common/paths.ts';
 import { listOf } from '../common/text.ts';
 import type { CaseResult, Variant } from '../evidence/test-runner.ts';
-import { IS_NEW, type RunComparison } from './compare.ts';
+import type { RunComparison } from './compare.ts';
 import type { Comparisons, Experiment, Tests } from './experiment.ts';
 import { goneImportsOf } from './gone-imports.ts';
 import type { RevertPlan } from './plan.ts';
@@ -48,7 +48,9 @@ export class Reverter {
     // Nothing that imports a new script loads without it, so that run is spared.
     const results: Comparisons =
       this.mayStub && files.every((file) => isNew(file) && isSourceFile(file))
-        ? new Map(Array.from(tests.keys(), (id) => [id, { result: 'inconclusive', detail: IS_NEW }]))
+        ? new Map(
+            Array.from(tests.keys(), (id) => [id, { result: 'inconclusive', detail: 'the file is new', isNew: true }]),
+          )
         : await this.compare(tests, {
             label: `with ${names} reverted`,
             restore: [...restore, ...goneImportsOf(files, changed)],

@@ -11,8 +11,9 @@ export async function verify(
   assessment: Assessment,
   options: RevertOptions,
 ): Promise<CheckResult & { record: RevertRecord }> {
-  const run = await assessment.checkStatically();
+  options.runner.meanwhile(assessment.checkStatically);
   const record = assessment.redactor.data(await checkRevert(assessment, options));
+  const run = await assessment.checkStatically();
   const notices: string[] = [];
   try {
     assessment.store.add(record);

@@ -89,6 +89,7 @@ const revertRecord = z.object({
           line: count.optional(),
           outcome: z.enum(['proven', 'unproven', 'untested', 'inconclusive']),
           reason: z.string().optional(),
+          isNew: z.literal(true).optional(),
           tests: z
             .array(z.object({ file: z.string().optional(), line: count.optional(), name: z.string() }))
             .optional(),

@@ -3,7 +3,7 @@ import { dirname, join, sep } from 'node:path';
 import { escapeRegExp } from '@izri/engine/verify';
 import type { Item } from './mirror.ts';
 import type { Original, Originals } from './originals.ts';
-import { linkTextFor, pathsUpFrom } from './paths.ts';
+import { linkTextFor, pathsUpFrom, QUICK_COPY } from './paths.ts';
 
 /**
  * Where each original lies in the copy. They all keep their positions to each other, so Node finds the packages of a
@@ -12,6 +12,7 @@ import { linkTextFor, pathsUpFrom } from './paths.ts';
 export class Layout {
   /** How many folders at the start of their paths all originals share. The copy's folder stands for these. */
   private readonly shared: number;
+  private readonly rootKey: string;
 
   constructor(
     private readonly folder: string,
@@ -25,6 +26,7 @@ export class Layout {
       const parting = steps.findIndex((step, index) => step !== other[index]);
       return parting < 0 ? shared : Math.min(shared, parting);
     }, steps.length);
+    this.rootKey = stepsOf(root).slice(this.shared).join('/');
   }
 
   copyOf(place: string): string {
@@ -42,6 +44,8 @@ export class Layout {
   }
 
   keyOf(place: string): string {
+    // Most places lie in the checkout, and there are tens of thousands.
+    if (place.startsWith(this.root + sep)) return this.rootKey + place.slice(this.root.length).replaceAll(sep, '/');
     return stepsOf(place).slice(this.shared).join('/');
   }
 
@@ -56,8 +60,7 @@ export class Layout {
     }
     const isLauncher = dirname(place).endsWith(`${sep}.bin`);
     const write = (path: string): void => {
-      // This makes a reflink where the file system can, and never a hard link, through which a write would get back.
-      if (!isLauncher) fs.copyFileSync(original.source, path, fs.constants.COPYFILE_FICLONE);
+      if (!isLauncher) fs.copyFileSync(original.source, path, QUICK_COPY);
       else this.writeLauncher(original.source, path);
       fs.utimesSync(path, original.modifiedMs / 1000, original.modifiedMs / 1000);
     };

@@ -49,6 +49,7 @@ export class Mirror {
 
   /** Takes effect with the next renewal. */
   list(items: ReadonlyMap<string, Item>): void {
+    if (items === this.items) return;
     this.items = items;
     this.packageFolders = undefined;
   }

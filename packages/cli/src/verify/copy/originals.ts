@@ -28,7 +28,7 @@ export class Originals {
   /** The source of each place that was passed over. */
   private readonly deferred = new Map<string, string>();
 
-  /** What is `unneeded` is listed only by `complete`. */
+  /** What is `unneeded` is listed only by `include` and `complete`. */
   constructor(
     private readonly root: string,
     private readonly changed: ChangedFiles,
@@ -40,18 +40,22 @@ export class Originals {
     this.followLinks();
   }
 
-  deferredPlaces(): string[] {
-    return [...this.deferred.keys()];
+  /** Lists some of what was passed over after all. That can pass over more, which this loop then reaches too. */
+  include(isWanted: (place: string) => boolean): void {
+    for (const [place, source] of this.deferred) {
+      if (!isWanted(place)) continue;
+      this.deferred.delete(place);
+      this.add(place, source, true);
+    }
+    this.followLinks();
   }
 
   /** False when nothing was passed over. */
   complete(): boolean {
-    const deferred = [...this.deferred];
-    this.deferred.clear();
+    const wasPartial = this.deferred.size > 0;
     this.unneeded = undefined;
-    for (const [place, source] of deferred) this.add(place, source);
-    this.followLinks();
-    return deferred.length > 0;
+    this.include(() => true);
+    return wasPartial;
   }
 
   /** Whether the copy has this place, from git or from this list. */
@@ -84,10 +88,10 @@ export class Originals {
     this.add(place, source);
   }
 
-  private add(place: string, source: string): void {
+  private add(place: string, source: string, isWanted = false): void {
     const stats = fs.lstatSync(source, { throwIfNoEntry: false });
     if (!stats || this.entries.has(place)) return;
-    if (this.unneeded?.packages.has(source)) this.deferred.set(place, source);
+    if (!isWanted && this.unneeded?.packages.has(source)) this.deferred.set(place, source);
     else if (stats.isDirectory()) this.addFolder(place, source);
     else if (this.isFromGit(place)) return;
     else if (stats.isSymbolicLink()) this.links.set(place, source);

@@ -2,6 +2,12 @@
 import fs from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 
+/**
+ * For a copy to a path where nothing is. It is a reflink where the file system can, and never a hard link, through which a
+ * write would get back. Without the first flag Node truncates the new file, and ext4 then writes it to the disk at once.
+ */
+export const QUICK_COPY = fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE;
+
 /** A path from a folder, with `/`. Nothing when it lies outside. */
 export function pathWithin(folder: string, path: string): string | undefined {
   const inside = relative(folder, path);
@@ -44,7 +50,7 @@ export function copyEntry(from: string, to: string): void {
   const stats = fs.lstatSync(from, { throwIfNoEntry: false });
   if (!stats?.isFile() && !stats?.isSymbolicLink()) return;
   fs.rmSync(to, { recursive: true, force: true });
-  fs.cpSync(from, to, { verbatimSymlinks: true });
+  fs.cpSync(from, to, { verbatimSymlinks: true, mode: QUICK_COPY });
 }
 
 /**

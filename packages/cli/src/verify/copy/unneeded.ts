@@ -1,10 +1,12 @@
 // Linters, bundlers, release tools and documents are most of a node_modules, and copying them takes longer than a test run.
 import fs from 'node:fs';
 import { basename, join } from 'node:path';
-import { allTests, asRecord, type ChangedFiles, packageNode } from '@izri/engine/verify';
+import { asRecord, type ChangedFiles, memoize } from '@izri/engine/verify';
 import { readJson } from '../runners/adapter.ts';
 import { pathsUpFrom } from './paths.ts';
+import type { Surroundings } from './surroundings.ts';
 
+/** Configs name these too, so only an import makes them needed. */
 const CHECKER =
   /eslint|prettier|stylelint|markdownlint|commitlint|semantic-release|size-limit|^@(biomejs|changesets|arethetypeswrong)\/|^(xo|(neo|semi|ts-)?standard|oxlint|oxfmt|tsd|tstyche|publint|knip|typedoc|husky|lint-staged|release-it|changelogen|np|turbo|nyc|c8|coveralls|codecov|karma.*|(webpack|browserify|tsup|tsdown|unbuild|microbundle)(-cli)?)$/;
 
@@ -20,46 +22,46 @@ export interface Unneeded {
   readonly isFile: (name: string) => boolean;
 }
 
-export function unneededIn(root: string, changed: ChangedFiles): Unneeded {
-  const compiler = packageNode('typescript');
-  const needsTypes =
-    changed.analysis.project.manifests
-      .all()
-      .some(({ dependencies }) => CHECKS_TYPES.some((name) => dependencies.has(name))) ||
-    changed.imports.importersOf([compiler], allTests(changed)).get(compiler)?.length !== 0;
+export function unneededIn(root: string, changed: ChangedFiles, surroundings: Surroundings): Unneeded {
+  const { manifests, imported, mayLoad } = surroundings;
+  const declared = changed.analysis.project.manifests.all().flatMap((manifest) => {
+    const atRunTime = runtimeDependenciesOf(manifest.json);
+    return [...atRunTime, ...Object.keys(asRecord(manifest.json.devDependencies))].map((name) => ({
+      name,
+      from: join(root, manifest.folder),
+      isWanted: manifests.has(manifest) && (atRunTime.includes(name) || (!CHECKER.test(name) && mayLoad(name))),
+    }));
+  });
+  // These need not be declared: another package may have brought them along.
+  const ofImports = [...manifests].flatMap(({ folder }) =>
+    imported.map((name) => ({ name, from: join(root, folder) })),
+  );
+  const wanted = [...declared.filter(({ isWanted }) => isWanted), ...ofImports];
+  const others = declared.filter(({ isWanted }) => !isWanted);
+  const unwanted = others.length > 0 ? closureOf(others, closureOf(wanted)) : [];
+  const needsTypes = imported.includes('typescript') || wanted.some(({ name }) => CHECKS_TYPES.includes(name));
   return {
-    packages: checkerPackagesIn(root, changed),
+    // A workspace is no installed package.
+    packages: new Set([...unwanted].filter((folder) => folder.includes('node_modules')).map(withItsLinks)),
     isFile: (name) => DOCUMENT.test(name) || (!needsTypes && TYPES.test(name)),
   };
 }
 
-/** The packages that only such tools need. */
-function checkerPackagesIn(root: string, changed: ChangedFiles): Set<string> {
-  const declared = changed.analysis.project.manifests.all().flatMap(({ folder, json }) =>
-    [...runtimeDependenciesOf(json), ...Object.keys(asRecord(json.devDependencies))].map((name) => ({
-      name,
-      from: join(root, folder),
-      isChecker: CHECKER.test(name) && !runtimeDependenciesOf(json).includes(name),
-    })),
-  );
-  const nodes = declared.flatMap(({ name, isChecker }) => (isChecker ? packageNode(name) : []));
-  const importers = changed.imports.importersOf(nodes, allTests(changed));
-  const checkers = declared.filter(({ name, isChecker }) => isChecker && !importers.get(packageNode(name))?.length);
-  if (checkers.length === 0) return new Set();
-  const needed = closureOf(declared.filter((one) => !checkers.includes(one)));
-  // A workspace may have a checker's name.
-  return new Set([...closureOf(checkers, needed)].filter((folder) => folder.includes('node_modules')));
+/** pnpm gives each package a folder, which also holds the links to its dependencies. */
+function withItsLinks(folder: string): string {
+  return /^.*[\\/]\.pnpm[\\/][^\\/]+(?=[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+$)/.exec(folder)?.[0] ?? folder;
 }
 
 function closureOf(starts: readonly { name: string; from: string }[], known = new Set<string>()): Set<string> {
   const folders = new Set<string>();
+  const realPathOf = memoize((path: string) => (fs.existsSync(path) ? fs.realpathSync.native(path) : ''));
   const add = (name: string, from: string): void => {
-    const found = pathsUpFrom(from)
-      .filter((above) => basename(above) !== 'node_modules')
-      .map((above) => join(above, 'node_modules', name))
-      .find((path) => fs.existsSync(path));
-    const folder = found && fs.realpathSync.native(found);
-    if (folder && !known.has(folder)) folders.add(folder);
+    for (const above of pathsUpFrom(from)) {
+      const folder = basename(above) === 'node_modules' ? '' : realPathOf(join(above, 'node_modules', name));
+      if (folder === '') continue;
+      if (!known.has(folder)) folders.add(folder);
+      return;
+    }
   };
   for (const { name, from } of starts) add(name, from);
   for (const folder of folders)

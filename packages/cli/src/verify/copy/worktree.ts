@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { type Assessment, type Variant } from '@izri/engine/verify';
+import { type Assessment, folderOf, foldersUpFrom, type Variant } from '@izri/engine/verify';
 import { keepPackages, takeKeptPackages } from './kept-packages.ts';
 import { Layout } from './layout.ts';
-import { Mirror, type Spares } from './mirror.ts';
+import { type Item, Mirror, type Spares } from './mirror.ts';
 import { Originals } from './originals.ts';
-import { copyEntry, linkTextFor, pathWithin, statOf } from './paths.ts';
+import { copyEntry, linkTextFor, pathWithin, QUICK_COPY, statOf } from './paths.ts';
 import { makeStandInRepository } from './stand-in-repository.ts';
+import { type Surroundings, surroundingsOf } from './surroundings.ts';
 import { TrackedFiles } from './tracked-files.ts';
 import { unneededIn } from './unneeded.ts';
 
@@ -15,11 +16,15 @@ export class Worktree {
   readonly folder: string;
   /** Set once a build has run. Unlike a test, it may well write into the files of a package. */
   hasBuilt = false;
+  /** Set once all packages have been of use. Otherwise only the first choice is kept, which is quicker to look through. */
+  needsAllPackages = false;
   private readonly root: string;
   private readonly tracked: TrackedFiles;
+  private readonly surroundings: Surroundings;
   private readonly originals: Originals;
   private readonly layout: Layout;
   private readonly mirror: Mirror;
+  private readonly firstItems: ReadonlyMap<string, Item>;
   /** For each repository in the copy, the git folder that it starts every run with. */
   private readonly standIns = new Map<string, string>();
   private readonly uncommitted: string[];
@@ -28,11 +33,14 @@ export class Worktree {
   constructor(
     private readonly assessment: Assessment,
     private readonly scratch: string,
+    firstTests: readonly string[],
   ) {
     const { location, source, repository } = assessment.checkout;
     const copy = join(scratch, 'copy');
     this.root = location.root;
-    this.originals = new Originals(this.root, assessment.changed, unneededIn(this.root, assessment.changed));
+    const { changed } = assessment;
+    this.surroundings = surroundingsOf(firstTests, changed);
+    this.originals = new Originals(this.root, changed, unneededIn(this.root, changed, this.surroundings));
     this.layout = new Layout(copy, this.root, this.originals);
     this.folder = this.layout.copyOf(this.root);
     this.tracked = new TrackedFiles(
@@ -42,10 +50,14 @@ export class Worktree {
       scratch,
     );
     const stamps = takeKeptPackages(this.root, copy);
-    // An earlier run needed all packages, so this one is likely to.
-    const isKept = (key: string): boolean => stamps.has(key) || stamps.has(`${key}/package.json`);
-    if (this.originals.deferredPlaces().some((place) => isKept(this.layout.keyOf(place)))) this.originals.complete();
-    this.mirror = new Mirror(copy, this.layout.items(), stamps);
+    // What an earlier run needed, this one is likely to need too.
+    const keptFolders = new Set(
+      [...stamps.keys()].flatMap((key) => (key.endsWith('/package.json') ? foldersUpFrom(folderOf(key)) : [])),
+    );
+    const isKept = (key: string): boolean => stamps.has(key) || keptFolders.has(key);
+    if (stamps.size > 0) this.originals.include((place) => isKept(this.layout.keyOf(place)));
+    this.firstItems = this.layout.items();
+    this.mirror = new Mirror(copy, this.firstItems, stamps);
 
     for (const [place, from] of [[this.root, this.root] as const, ...this.originals.repositories]) {
       const revision = place === this.root ? source.commit : 'HEAD';
@@ -66,12 +78,17 @@ export class Worktree {
     this.tracked.reset();
     this.mirror.renew(this.sparesTree(), this.hasBuilt);
     for (const [repository, standIn] of this.standIns)
-      fs.cpSync(standIn, join(repository, '.git'), { recursive: true });
+      fs.cpSync(standIn, join(repository, '.git'), { recursive: true, mode: QUICK_COPY });
     // The checkout may have a file whose object the clone lacks.
     if ((this.assessment.options.head ?? 'HEAD') === 'HEAD')
       for (const file of this.tracked.lacking) copyEntry(join(this.root, file), join(folder, file));
     for (const file of this.uncommitted) copyEntry(join(scratch, '.uncommitted', file), join(folder, file));
     this.isFresh = true;
+  }
+
+  /** Whether the packages were chosen with this test in mind. */
+  isMeantFor(test: string): boolean {
+    return this.surroundings.covers(test);
   }
 
   /** From now on, the copy also holds what tests seldom need of the packages. False when it already does. */
@@ -103,6 +120,7 @@ export class Worktree {
 
   /** After this, the worktree cannot be used. */
   keepPackages(): void {
+    if (!this.needsAllPackages) this.mirror.list(this.firstItems);
     keepPackages(this.root, join(this.scratch, 'copy'), this.mirror, this.hasBuilt);
   }
 

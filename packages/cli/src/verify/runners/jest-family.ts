@@ -52,7 +52,8 @@ export const runJest: Adapter = async (batch, context) => {
     '--ci',
     '--json',
     `--outputFile=${report}`,
-    ...(context.knowsLines ? [] : ['--testLocationInResults']),
+    // Also where the lines are known, since jest's cache holds only for the same settings.
+    '--testLocationInResults',
     ...(coverage
       ? ['--coverage', '--coverageReporters=lcovonly', `--coverageDirectory=${coverage}`, '--coverageThreshold={}']
       : ['--coverage=false']),

@@ -6,33 +6,56 @@ import { testChangesOf } from '../../checks/integrity/test-changes.ts';
 import type { Test } from '../../checks/integrity/test-file.ts';
 import { overlapOf, tellingWordsIn } from '../../checks/integrity/words.ts';
 import type { CaseResult } from '../../evidence/test-runner.ts';
-import type { OldTest, RevertReport, RevertTest } from '../../findings/test-reports.ts';
+import type { OldTest, RevertGap, RevertReport, RevertTest } from '../../findings/test-reports.ts';
 import { byIdentity, comparer } from '../compare.ts';
 import type { Experiment } from '../experiment.ts';
-import { timeGap } from '../gaps.ts';
+import { oldTestsGap } from '../gaps.ts';
 import { baseVariant } from '../plan.ts';
 import { summaryWith } from './judge-old-tests.ts';
 import { oldTestFiles } from './old-files.ts';
-import { type Suspect, suspectsIn } from './suspects.ts';
+import { type Suspect, type Suspects, suspectsIn } from './suspects.ts';
 
 /** A failure that shows only that some function, method or module is gone. */
 const ABSENCE =
   /\bis not a (function|constructor)\b|\bdoes not exist\b.*\b(spy|mock|object)\b|\bcannot spy\b|\bnon-existent\b|No "\w+" export is defined/i;
 const MIN_LIKENESS = 0.4;
 
-export async function withOldTests(report: RevertReport, experiment: Experiment): Promise<RevertReport> {
-  const oldTests = await failingOldTests(experiment);
-  if (!oldTests) return { ...report, gaps: [...(report.gaps ?? []), timeGap(experiment.changed)] };
-  return oldTests.length > 0 ? { ...report, summary: summaryWith(oldTests, report.summary), oldTests } : report;
+interface OldTestsRun {
+  readonly failing: readonly OldTest[];
+  /** Set when a limit kept some from their answer. */
+  readonly gap?: RevertGap;
+}
+
+export function withOldTests(report: RevertReport, { failing, gap }: OldTestsRun): RevertReport {
+  return {
+    ...report,
+    ...(failing.length > 0 && { summary: summaryWith(failing, report.summary), oldTests: failing }),
+    ...(gap && { gaps: [...(report.gaps ?? []), gap] }),
+  };
+}
+
+/** The change's own tests must have run with and without it, since their results tell what became of an old one. */
+export async function runOldTests(experiment: Experiment): Promise<OldTestsRun> {
+  const { changed } = experiment;
+  const found = suspectsIn(changed);
+  const all = filesOf(found.suspects);
+  const files = all.slice(0, changed.analysis.project.config.verify.maxTestFiles);
+  const failing = files.length > 0 ? await failingOldTests(files, found, experiment) : [];
+  if (!failing) return { failing: [], gap: oldTestsGap(all, 'timeout_seconds') };
+  return { failing, ...(all.length > files.length && { gap: oldTestsGap(all.slice(files.length), 'max_test_files') }) };
+}
+
+function filesOf(suspects: readonly Suspect[]): string[] {
+  return unique(suspects.map(({ before }) => before.file));
 }
 
 /** Those that pass at the base, and fail twice on the new source. Nothing where the time ran out first. */
-async function failingOldTests(experiment: Experiment): Promise<OldTest[] | undefined> {
+async function failingOldTests(
+  files: readonly string[],
+  { suspects, oldTests }: Suspects,
+  experiment: Experiment,
+): Promise<OldTest[] | undefined> {
   const { changed, runner } = experiment;
-  const { suspects, oldTests } = suspectsIn(changed);
-  if (suspects.length === 0) return [];
-  const filesOf = (some: Iterable<Suspect>): string[] => unique(Array.from(some, ({ before }) => before.file));
-  const files = filesOf(suspects).slice(0, changed.analysis.project.config.verify.maxTestFiles);
   const { goneNames, ...variant } = oldTestFiles(files, changed);
   const label = 'as the base had them, on the new source';
   const run = await runner.run(files, { label, ...variant });
