@@ -217,6 +217,24 @@ test.for([
   }
 });
 
+test.skipIf(process.platform === 'win32').for([
+  ['16.3.0', '--no-coverage'],
+  ['21.0.0', '--disable-coverage --allow-empty-coverage'],
+])('node-tap %s runs without coverage', async ([version, flags]) => {
+  const log = join(scratchFolder(), 'log');
+  const { repo, run } = changeOf(
+    { 'package.json': JSON.stringify({ scripts: { test: 'tap' } }), '.gitignore': 'node_modules', 'a.js': 'f(1);' },
+    { 'a.js': 'f(2);', 'a.test.js': `require('tap');\nrequire('./a.js');` },
+  );
+  writeFiles(repo, {
+    'node_modules/tap/package.json': JSON.stringify({ version }),
+    'node_modules/.bin/tap': `#!/bin/sh\necho "$@" >> '${log}'\ngrep -q 2 a.js`,
+  });
+  fs.chmodSync(join(repo, 'node_modules/.bin/tap'), 0o755);
+  expect(outcomesOf(await run('verify', '--offline'))).toEqual(['a.js proven']);
+  expect(fs.readFileSync(log, 'utf8')).toBe(`${flags} ./a.test.js\n`.repeat(3));
+});
+
 test('of a change of tests alone, those that pass with emptied functions are named', async () => {
   const { run } = changeOf({ 'a.js': returning(2) }, { 'a.test.js': testOf('a', 'value() === 2', 'value() !== 3') });
   expect((await run('verify')).findings).toMatchObject([

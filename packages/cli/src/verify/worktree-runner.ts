@@ -49,13 +49,13 @@ export function withWorktreeRunner<T>(
     for (const step of undo.splice(0).reverse()) step();
   };
   let workplace: Workplace | undefined;
-  const prepare = (tests: readonly string[]): Workplace => {
+  const prepare = async (tests: readonly string[]): Promise<Workplace> => {
     const lease = takeLease(assessment.checkout.repository);
     undo.push(lease.release.bind(lease));
-    const worktree = whileCopying(() => new Worktree(assessment, lease.folder, tests));
+    const worktree = await whileCopying(() => new Worktree(assessment, lease.folder, tests));
     undo.push(worktree.keepPackages.bind(worktree));
     // The first copy takes longest, and does not count against the time limit.
-    whileCopying(worktree.reset.bind(worktree));
+    await whileCopying(worktree.reset.bind(worktree));
     const { env, withheld } = environmentForTests(process.env, {
       root: worktree.folder,
       allowed,
@@ -67,7 +67,7 @@ export function withWorktreeRunner<T>(
     undo.push(processes.endAll.bind(processes));
     return { worktree, builder: new Builder(assessment, lease.folder), processes, scratch: lease.folder, withheld };
   };
-  const open = (tests: readonly string[]): Workplace => (workplace ??= prepare(tests));
+  const open = async (tests: readonly string[]): Promise<Workplace> => (workplace ??= await prepare(tests));
   return untilInterrupted(cleanUp, async () => {
     const result = await use(new WorktreeRunner(assessment, open, say));
     if (workplace) await thinOut(workplace.scratch);
@@ -75,9 +75,9 @@ export function withWorktreeRunner<T>(
   });
 }
 
-function whileCopying<T>(work: () => T): T {
+async function whileCopying<T>(work: () => T | Promise<T>): Promise<T> {
   try {
-    return work();
+    return await work();
   } catch (cause) {
     if (cause instanceof IzriError) throw cause;
     throw new IzriError(`Cannot copy the project for its tests (${describeError(cause)}).`, { cause });
@@ -97,7 +97,7 @@ class WorktreeRunner implements TestRunner {
 
   constructor(
     private readonly assessment: Assessment,
-    private readonly open: (firstTests: readonly string[]) => Workplace,
+    private readonly open: (firstTests: readonly string[]) => Promise<Workplace>,
     private readonly say: (step: string) => void,
   ) {}
 
@@ -138,7 +138,7 @@ class WorktreeRunner implements TestRunner {
     // A package may read its own documents, or load another that it does not declare.
     const worktree = this.workplace?.worktree;
     const passedAtFirst = passesIn(best);
-    if (worktree && troubleIn(best, tests) && whileCopying(() => worktree.addAllPackages()))
+    if (worktree && troubleIn(best, tests) && (await whileCopying(() => worktree.addAllPackages())))
       best = await this.runOnce(tests, { label: `${variant.label}, with all packages`, isFirst: true }, this.way);
     const bare = this.way.steps.length === 0 ? best : undefined;
     let trial = { way: this.way, result: best };
@@ -162,16 +162,16 @@ class WorktreeRunner implements TestRunner {
   private async runOnce(tests: readonly string[], variant: Variant, way: Way): Promise<RunResult> {
     if (!this.hasTime()) return failureOf(tests, REASONS.timeUp);
     const { assessment } = this;
-    const { worktree, builder, processes, scratch } = (this.workplace = this.open(tests));
+    const { worktree, builder, processes, scratch } = (this.workplace = await this.open(tests));
     this.say(`running ${plural(tests.length, 'test file')} ${variant.label}`);
     const { build, command } = assessment.config.verify;
     const steps = build === undefined ? way.steps : [{ text: build, folder: '', isBuild: false }];
-    whileCopying(() => {
+    await whileCopying(async () => {
       // The project's own commands may start anything.
       const mayNeedAll = steps.length > 0 || command !== undefined || way.detours.size > 0;
       if (mayNeedAll || !tests.every((test) => worktree.isMeantFor(test))) worktree.addAllPackages();
       worktree.needsAllPackages ||= mayNeedAll && !variant.isFirst;
-      worktree.become(variant);
+      await worktree.become(variant);
       worktree.hasBuilt ||= steps.length > 0;
       lend(way.lent, assessment.checkout.location.root, worktree.folder);
     });

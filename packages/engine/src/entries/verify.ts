@@ -1,9 +1,18 @@
 // What `izri verify` and its test runners need from the engine. It is not exported to users.
 export type { ChangedFiles } from '../analysis/changed-files.ts';
-export { packageNode } from '../analysis/import-graph.ts';
 export { allTests } from '../analysis/related-tests.ts';
 export { cacheFolder } from '../common/cache-folder.ts';
-export { asRecord, asString, asStrings, inParallel, memoize, once, remember, unique } from '../common/collections.ts';
+export {
+  asRecord,
+  asString,
+  asStrings,
+  groupBy,
+  inParallel,
+  memoize,
+  once,
+  remember,
+  unique,
+} from '../common/collections.ts';
 export { digestOf } from '../common/digest.ts';
 export { describeError } from '../common/errors.ts';
 export { GIT_LOCATION, gitBytes, runGit } from '../common/git-process.ts';

@@ -53,14 +53,13 @@ export class Layout {
     if (original.kind === 'folder') return 'folder';
     if (original.kind === 'link') {
       const text = linkTextFor(this.copyOf(original.target), this.copyOf(place));
-      const write = (path: string): void => {
-        fs.symlinkSync(text, path, original.isToFile ? 'file' : 'junction');
-      };
+      const write = (path: string): Promise<void> =>
+        fs.promises.symlink(text, path, original.isToFile ? 'file' : 'junction');
       return { version: text, write };
     }
     const isLauncher = dirname(place).endsWith(`${sep}.bin`);
-    const write = (path: string): void => {
-      if (!isLauncher) fs.copyFileSync(original.source, path, QUICK_COPY);
+    const write = async (path: string): Promise<void> => {
+      if (!isLauncher) await fs.promises.copyFile(original.source, path, QUICK_COPY);
       else this.writeLauncher(original.source, path);
       fs.utimesSync(path, original.modifiedMs / 1000, original.modifiedMs / 1000);
     };

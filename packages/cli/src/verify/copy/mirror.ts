@@ -1,15 +1,22 @@
 import fs from 'node:fs';
+import { folderOf, groupBy, inParallel } from '@izri/engine/verify';
 import { stampOf } from './originals.ts';
 import { removeAll, statOf } from './paths.ts';
 
 /** A folder, or a file or link whose `version` changes whenever `write` would give something else. */
-export type Item = 'folder' | { readonly version: string; write(path: string): void };
+export type Item = 'folder' | Writable;
+
+interface Writable {
+  readonly version: string;
+  write(path: string): Promise<void>;
+}
 
 /** Whether an entry that is no item stays all the same. */
 export type Spares = (key: string, isFolder: boolean) => boolean;
 
 const PACKAGE = /(^|\/)node_modules\/./;
 const IN_PACKAGE = /(^|\/)node_modules\/[^/]+\//;
+const FOLDERS_AT_ONCE = 8;
 
 /** A folder that is brought back to a list of items. It rewrites only those that changed, on either side. */
 export class Mirror {
@@ -27,21 +34,12 @@ export class Mirror {
    * Looking at every file of the packages takes longer than many a test run. So unless `isThorough`, they are taken to
    * be sound while none of their folders has gained or lost an entry.
    */
-  renew(spares: Spares, isThorough: boolean): void {
+  async renew(spares: Spares, isThorough: boolean): Promise<void> {
     const skipsPackages = !isThorough && this.arePackagesUntouched();
     const sound = this.prune(spares, () => true, skipsPackages);
     const missing = [...this.items].filter(([key]) => !sound.has(key) && !(skipsPackages && IN_PACKAGE.test(key)));
     for (const [key, item] of missing) if (item === 'folder') fs.mkdirSync(this.pathOf(key), { recursive: true });
-    for (const [key, item] of missing) {
-      if (item === 'folder') continue;
-      try {
-        item.write(this.pathOf(key));
-        this.stamps.set(key, `${item.version}|${stampOf(fs.lstatSync(this.pathOf(key)))}`);
-      } catch (error) {
-        // What the user may not read, the tests could not read in the checkout either.
-        if ((error as NodeJS.ErrnoException).code !== 'EACCES') throw error;
-      }
-    }
+    await this.write(missing.flatMap(([key, item]) => (item === 'folder' ? [] : { key, item })));
     if (skipsPackages) return;
     const folders = [...this.items].filter(([key, item]) => item === 'folder' && PACKAGE.test(key));
     this.packageFolders = new Map(folders.map(([key]) => [key, this.stampAt(key)]));
@@ -61,6 +59,24 @@ export class Mirror {
       (key) => PACKAGE.test(key),
       !isThorough && this.arePackagesUntouched(),
     );
+  }
+
+  /** A file system makes one file at a time in a folder. After a failure, no write is still under way. */
+  private async write(items: readonly { key: string; item: Writable }[]): Promise<void> {
+    const failures: unknown[] = [];
+    await inParallel([...groupBy(items, ({ key }) => folderOf(key)).values()], FOLDERS_AT_ONCE, async (ofFolder) => {
+      for (const { key, item } of ofFolder) {
+        if (failures.length > 0) return;
+        try {
+          await item.write(this.pathOf(key));
+          this.stamps.set(key, `${item.version}|${stampOf(fs.lstatSync(this.pathOf(key)))}`);
+        } catch (error) {
+          // What the user may not read, the tests could not read in the checkout either.
+          if ((error as NodeJS.ErrnoException).code !== 'EACCES') failures.push(error);
+        }
+      }
+    });
+    if (failures.length > 0) throw failures[0];
   }
 
   /** Removes all but the spared entries and the wanted items that are as they were written. Gives those items' keys. */

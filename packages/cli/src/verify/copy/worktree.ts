@@ -72,11 +72,11 @@ export class Worktree {
   }
 
   /** Undoes whatever the last run did, so that nothing which it built can hide the next one's source. */
-  reset(): void {
+  async reset(): Promise<void> {
     const { folder, scratch } = this;
     fs.mkdirSync(folder, { recursive: true });
     this.tracked.reset();
-    this.mirror.renew(this.sparesTree(), this.hasBuilt);
+    await this.mirror.renew(this.sparesTree(), this.hasBuilt);
     for (const [repository, standIn] of this.standIns)
       fs.cpSync(standIn, join(repository, '.git'), { recursive: true, mode: QUICK_COPY });
     // The checkout may have a file whose object the clone lacks.
@@ -99,10 +99,10 @@ export class Worktree {
     return true;
   }
 
-  become({ restore = [], remove = [], write = new Map() }: Variant): void {
+  async become({ restore = [], remove = [], write = new Map() }: Variant): Promise<void> {
     const { folder } = this;
     const { changed } = this.assessment;
-    if (!this.isFresh) this.reset();
+    if (!this.isFresh) await this.reset();
     this.isFresh = false;
     for (const file of [...remove, ...write.keys()]) fs.rmSync(join(folder, file), { force: true });
     const base = changed.change.baseCommit;

@@ -76,7 +76,7 @@ export function startNode(args: readonly string[], batch: Batch, context: RunCon
 }
 
 /** The major version of an installed package, or 0. */
-export function majorOf(packageName: string, { folder }: Batch, { root }: RunContext): number {
+export function majorOf(packageName: string, { folder }: Pick<Batch, 'folder'>, { root }: RunContext): number {
   const home = installedAt(packageName, folder, root);
   return parseInt(asString(home && readJson(join(home, 'package.json'))?.version) ?? '') || 0;
 }

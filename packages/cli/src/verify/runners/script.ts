@@ -11,7 +11,7 @@ import {
 } from '@izri/engine/verify';
 import { Parser } from 'tap-parser';
 import { readLog } from '../processes.ts';
-import { eachFile, failureOf, type RunContext, summaryOfOutput } from './adapter.ts';
+import { eachFile, failureOf, majorOf, type RunContext, summaryOfOutput } from './adapter.ts';
 import { shellWords, UNSAFE_NAME } from './command.ts';
 
 const MISSING_FILE = 'izri-no-such-file.test.js';
@@ -36,7 +36,8 @@ export async function runScript(
     if (word.includes('*') || (changed.tree.isFile(path) && changed.roleOf(path) === 'test')) return true;
     return changed.tree.isFolder(path) && files.some((file) => isWithin(path, file));
   };
-  const fixed = words.filter((word, at) => !choosesTests(word, at));
+  const tapMajor = words[0] === 'tap' ? majorOf('tap', { folder }, context) : 0;
+  const fixed = [...words.filter((word, at) => !choosesTests(word, at)), ...withoutTapCoverage(tapMajor, context)];
 
   const run = async (file: string | undefined, args: readonly string[]): Promise<RunResult> => {
     const argv = shellWords(args);
@@ -55,6 +56,7 @@ export async function runScript(
   };
 
   const key = JSON.stringify([cwd, words]);
+  if (tapMajor > 0) takesFiles.set(key, true);
   if (!takesFiles.has(key)) {
     // A command that passes with a file that does not exist pays no heed to its arguments.
     const { cases } = await run(undefined, [...fixed, MISSING_FILE]);
@@ -62,6 +64,12 @@ export async function runScript(
   }
   if (!takesFiles.get(key)) return run(undefined, words);
   return eachFile(files, 1, context, (file) => run(file, [...fixed, `./${relativePath(folder, file)}`]));
+}
+
+/** node-tap measures coverage unless told not to, which makes a run several times as long. */
+function withoutTapCoverage(major: number, { coverageFolder }: RunContext): string[] {
+  if (major === 0 || coverageFolder !== undefined) return [];
+  return major >= 18 ? ['--disable-coverage', '--allow-empty-coverage'] : ['--no-coverage'];
 }
 
 /** node-tap also fails a run for its coverage, which one file seldom reaches. */
