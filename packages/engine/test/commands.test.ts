@@ -56,6 +56,15 @@ EOF`,
     },
   ],
   [
+    'guides to other projects and versions',
+    {
+      '.agents/skills/tdd/SKILL.md': fenced('npm test\nnpm run db:wipe # ! script_missing'),
+      'prompts/review.md': fenced('npm run gone'),
+      'docs/v1.2/a.md': fenced('npm run gone'),
+    },
+  ],
+  ["a folder that a guide's reader names", { 'README.md': fenced('npm run deploy --prefix "$OTHER_REPO"') }],
+  [
     'a file that sets another registry',
     { 'a.sh': `npm config set registry https://npm.acme.example\nnpm i acme-secret # ?` },
   ],

@@ -174,3 +174,16 @@ test("a large module's exports are those of its code, and not of its comments or
     expect(findings.map(({ subject }) => subject)).toEqual([name]);
   }
 });
+
+test("a test runner's stand-in, and types that a build writes, are not held against a name", () => {
+  expectMarked({
+    'package.json': { name: 'shop', exports: './dist/index.js', scripts: { build: 'rollup -c' } },
+    'vitest.config.js': `export default { resolve: { alias: { vscode: './test/__mocks__/vscode.ts' } } };`,
+    'test/__mocks__/vscode.ts': 'export const window = 1;',
+    'src/index.js': 'export const tax = 1;',
+    'a.ts': `import { window, commands } from 'vscode'; // ?
+      import { Uri } from './test/__mocks__/vscode'; // ! export_missing
+      import { tax, type Rate } from 'shop'; // ?
+      import { vat } from 'shop'; // ! export_missing`,
+  });
+});

@@ -227,7 +227,9 @@ test.for<[string, Project]>([
         import { readJson } from 'node:fs'; // ! package_export_missing
         const { joinAll } = require('path'); // ! package_export_missing
         import 'node:fetch'; // ! package_subpath_missing
+        import { exists } from 'node:fs/promises'; // ! package_export_missing
         import 'node:fs/promise'; // ! package_subpath_missing`,
+      'b.ts': `#!/usr/bin/env bun\nimport { exists } from 'node:fs/promises';`,
     },
   ],
 ])('%s', async ([, files]) => void (await expectMarkedOnDisk(files)));

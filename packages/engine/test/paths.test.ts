@@ -38,7 +38,7 @@ test.for<Row>([
       'package.json': { name: 'shop', exports: { '.': './a.js' } },
       'a.js': 'export const tax = 1',
       'README.md':
-        "```js\nconst { tax, a } = require('shop');\nimport * as b from 'shop/b';\nimport 'shop/c.css';\n```",
+        "```js\nconst { tax, a, YourType } = require('shop');\nimport * as b from 'shop/b';\nimport 'shop/c.css';\n```",
     },
     ['a', 'shop/b', 'shop/c.css'],
   ],
@@ -112,6 +112,20 @@ import { tax, a } from 'shop';\nimport 'shop/b';\nimport 'shop/made';\n~~~`,
     ),
     ['web', 'api/yarn.lock', 'demo?'],
   ],
+  ['a folder that an action may make', workflow('uses: acme/pack@v1', '{ run: make, working-directory: packed }'), []],
+  ["a site generator's alias", { 'docs/a.md': '![](@site/static/a.png) ![](b.png)' }, ['b.png']],
+  [
+    'a step that runs only if a file is there',
+    workflow(`{ if: "steps.look.outputs.found", run: node a.js }`, 'run: node b.js'),
+    ['b.js'],
+  ],
+  [
+    'a folder that a test removes',
+    { 'a.js': `const OUT = join(__dirname, 'tmp1'); readFileSync(join(OUT, 'a.json')); rmSync(OUT);` },
+    [],
+  ],
+  ['prompts for other projects', { 'agents/writer.md': '[a](a.md)', 'app-template/AGENTS.md': '[a](a.md)' }, []],
+  ['pages about the past', { 'JOURNAL.md': '[a](a.md)', 'docs/deprecated.md': '[a](a.md)' }, []],
   [
     'any context of a Dockerfile',
     {

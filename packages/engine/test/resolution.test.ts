@@ -277,3 +277,27 @@ test.for([
   });
   expect(findings.map((finding) => finding.suggestion)).toEqual([suggestion]);
 });
+
+test("an agent's plugins and Bun's tests have the packages that their host brings", () => {
+  expectMarked({
+    'package.json': {},
+    '.opencode/plugins/a.ts': `import '@opencode-ai/plugin';\nimport 'left-pad'; // ! dependency_undeclared`,
+    'a.ts': `import '@opencode-ai/plugin'; // ! dependency_undeclared\nimport 'vitest'; // ! dependency_undeclared`,
+    'api/package.json': { scripts: { test: 'bun test' } },
+    'api/a.test.ts': `import 'vitest';`,
+  });
+});
+
+test('a well-known package is no slip for a declared one, and an example may import its own package', () => {
+  const { findings } = checkProject({
+    'package.json': { name: 'shop', main: 'a.js', dependencies: { vitest: '1', hastscript: '1' } },
+    'a.ts': `import 'vite';\nimport type { Root } from 'hast';\nimport 'vitset';\nimport 'shop';`,
+    'examples/a.js': `import 'shop';`,
+  });
+  expect(findings.map(({ file, subject, suggestion }) => [file, subject, suggestion])).toEqual([
+    ['a.ts', 'vite', undefined],
+    ['a.ts', 'hast', undefined],
+    ['a.ts', 'vitset', 'vitest'],
+    ['a.ts', 'shop', undefined],
+  ]);
+});

@@ -79,6 +79,25 @@ test.for<Row>([
     },
     ['/gone', '/blog?'],
   ],
+  ...Object.entries({
+    'docker/compose/apps.yml': 'labels: ["traefik.http.routers.blog.rule=Host(`a`) && PathPrefix(`/blog`)"]',
+    'k8s/ingress.yaml': 'paths:\n  - path: /blog',
+    'site.conf': 'ProxyPass "/blog" "http://blog"',
+    'firebase.json': '{ "hosting": { "rewrites": [{ "source": "/blog/**", "function": "blog" }] } }',
+  }).map(([file, text]): Row => [
+    `a proxy in ${file}`,
+    { ...NEXT, [file]: text, ...links('/blog/a', '/gone') },
+    ['/gone', '/blog/a?'],
+  ]),
+  [
+    'a site generator inside the application',
+    {
+      'site/package.json': { dependencies: { next: '*' } },
+      'site/docs/package.json': { dependencies: { vitepress: '*' } },
+      'site/app/page.tsx': '<a href="/guide" />',
+    },
+    ['/guide?'],
+  ],
   ['a site generator', { ...NEXT, ...using('next', '@docusaurus/core'), ...links('/gone') }, ['/gone?']],
   [
     'a custom server',

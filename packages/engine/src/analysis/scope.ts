@@ -17,6 +17,11 @@ const SKIPPED_BY_DEFAULT = [
     pattern: /^(?:.*?\/)??blueprints\/[^/]+\/files(?=\/)/,
   },
   {
+    // Most skills are installed from elsewhere, and bring code for a library that the repository need not use.
+    reason: "the files that come with an agent's skill are skipped by default",
+    pattern: /^(?:.*?\/)??(?:\.[\w-]+\/skills\/[^/]+(?=\/(?!SKILL\.md$))|skills\/[^/]+\/references(?=\/))/,
+  },
+  {
     reason: 'built and vendored code is skipped by default',
     pattern:
       /^(?:.*?\/)??(?:(?:node_modules|bower_components|vendor|vendored|flow-typed|third[-_]party|dist(?:-[a-z]+)?|\.yarn|\.next|\.nuxt)(?=\/)|[^/]*\.(?:min|bundle)\.[cm]?js$|\.pnp\.[^/]+$)/,

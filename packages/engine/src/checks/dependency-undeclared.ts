@@ -4,11 +4,14 @@ import { listOf } from '../common/text.ts';
 import { didYouMean, type Remark } from '../findings/observation.ts';
 import type { UndeclaredResolution } from '../modules/resolve/resolution.ts';
 import { typesPackageOf } from '../project/manifests.ts';
+import { isPopular } from '../registry/popular.ts';
 import type { ModuleReference } from '../syntax/facts.ts';
 import type { Check } from './check.ts';
 import type { FileContext } from './file-context.ts';
 import { importsAtRisk } from './imports-at-risk.ts';
 import { isErased } from './source-file.ts';
+
+const EXAMPLE = /(^|\/)(examples?|samples?|demos?)[/.]/;
 
 export const dependencyUndeclared: Check = {
   name: 'dependency',
@@ -25,15 +28,18 @@ function reportUndeclared(file: FileContext, reference: ModuleReference, resolut
   const { name, manifests, hasTypes } = resolution;
   const { specifier, start, end, statementStart } = reference;
   if (hasTypes && isErased(file, reference)) return [];
+  const isOwnName = file.project.manifests.above(folderOf(file.path)).some((manifest) => manifest.name === name);
+  if (isOwnName && EXAMPLE.test(file.path))
+    return [{ start, subject: specifier, reason: 'an example imports the package as its users do' }];
 
   const declared = file.project.manifests
     .above(folderOf(file.path))
     .flatMap(({ dependencies }) => [...dependencies.keys()]);
   const near = nearest(name, declared);
-  // A package that something else installs is no slip: `vite` is not meant for `vitest`.
+  // A package that is popular, or that something else installs, is no slip: `vite` is not meant for `vitest`.
   const isLocked = (): boolean =>
     manifests.some((path) => file.project.lockfiles.copiesOf(name, folderOf(path)).length > 0);
-  const meant = near === undefined || isLocked() ? undefined : near;
+  const meant = near === undefined || [name, typesPackageOf(name)].some(isPopular) || isLocked() ? undefined : near;
   const suggestion = meant && meant + specifier.slice(name.length);
   const elsewhere = file.project.manifests.all().filter(({ dependencies }) => dependencies.has(name));
   const asides = [

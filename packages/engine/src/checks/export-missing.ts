@@ -1,6 +1,6 @@
 import { perText } from '../analysis/derived.ts';
 import { nearest } from '../common/nearest.ts';
-import { folderOf, isDeclarationFile, isSourceFile } from '../common/paths.ts';
+import { folderOf, isDeclarationFile, isRelative, isSourceFile } from '../common/paths.ts';
 import { listOf } from '../common/text.ts';
 import { didYouMean, differsOnlyInCase, type Remark } from '../findings/observation.ts';
 import type { ExportList } from '../modules/export-index.ts';
@@ -10,7 +10,9 @@ import type { ImportedName, ModuleReference } from '../syntax/facts.ts';
 import type { Check } from './check.ts';
 import type { FileContext } from './file-context.ts';
 import { importsAtRisk } from './imports-at-risk.ts';
-import { isExpectedToFail } from './source-file.ts';
+import { importsType, isExpectedToFail } from './source-file.ts';
+
+const STAND_IN = /(^|\/)_*(mock|stub)s?_*[/.]/;
 
 export const exportMissing: Check = {
   name: 'export',
@@ -66,6 +68,14 @@ function whyUnknown(
   targets: readonly string[],
 ): string | undefined {
   if (isExpectedToFail(file, start)) return 'a comment expects it not to exist';
+  if (
+    !/mock|stub/i.test(reference.specifier) &&
+    !isRelative(reference.specifier) &&
+    targets.some((one) => STAND_IN.test(one))
+  )
+    return 'an alias leads to a stand-in, which has only what the tests need';
+  const isBuiltFromScripts = !isRelative(reference.specifier) && targets.every((one) => /\.[cm]?js$/.test(one));
+  if (isBuiltFromScripts && importsType(file, reference, start)) return "a build writes the package's types";
   if (/^__(esModule|RewireAPI__|Rewire__|[gs]et__)$/.test(name)) return 'a compiler adds the name';
   if (/^['"]\s*(with|assert)\s*\{/.test(file.text.slice(reference.end, reference.end + 40)))
     return 'an import attribute changes how it is loaded';

@@ -59,7 +59,7 @@ export const guideImports: Check = lookUpCheck({
       });
       const { references, syntaxProblem } = readFacts('example.ts', code, 'everything');
       return (syntaxProblem ? [] : references).flatMap((reference) => {
-        const names = reference.names.filter(({ name }) => name !== 'default').map(shifted);
+        const names = reference.names.filter(({ name }) => !/^default$|^(Your|your)[A-Z]/.test(name)).map(shifted);
         return judgeImport(
           file,
           { ...shifted(reference), names, statementStart: lines.offsetOf(example.first) },

@@ -11,9 +11,10 @@ import type { FileContext } from './file-context.ts';
 import { describeCopy, whyProjectMayHaveIt } from './package-doubts.ts';
 import { checkBuiltinModuleMissing } from './package-subpath-missing.ts';
 import { isWorthReading } from './packages-at-risk.ts';
-import { namedImportsOf } from './source-file.ts';
+import { importsType, namedImportsOf } from './source-file.ts';
 
 const NODE_TYPES = '@types/node';
+const ADDED_BY_BUN = ['fs/promises.exists'];
 
 interface Lack {
   readonly owner: string;
@@ -60,11 +61,20 @@ export function checkBuiltin(file: FileContext, reference: ModuleReference): Rem
   const lack = { owner: `Node's '${module}'`, exported: [...exported], tool: 'node-builtins', source: SUPPORTED_NODES };
   return lacking
     .filter(({ name }) => !file.thirdParty?.nodeTypesMention(module, name, folderOf(file.path)))
+    .filter(({ name }) => !(ADDED_BY_BUN.includes(`${module}.${name}`) && mayRunOnBun(file)))
     .flatMap((imported) => {
       const major = nodeTypesOf(file).find((one) => otherNodeMayHave(one, module, imported.name));
       if (major === undefined) return report(file, reference, imported, lack);
       return { start: imported.start, subject: imported.name, reason: `the project is written for Node ${major}` };
     });
+}
+
+function mayRunOnBun({ project, path, text }: FileContext): boolean {
+  const manifests = project.manifests.above(folderOf(path));
+  const hasTypes = manifests.some(
+    ({ dependencies }) => dependencies.has('@types/bun') || dependencies.has('bun-types'),
+  );
+  return hasTypes || /^#!.*\bbun\b/.test(text);
 }
 
 /** The major version of `@types/node` that the nearest manifest asks for, or else those that other packages bring. */
@@ -77,18 +87,18 @@ function nodeTypesOf({ project, path }: FileContext): number[] {
 }
 
 function whyListMayBeShort(
-  { path, text }: FileContext,
-  { statementStart, typeOnly }: ModuleReference,
+  file: FileContext,
+  reference: ModuleReference,
   { start }: ImportedName,
   { types, imported, required }: Listed,
 ): string | undefined {
-  const isTyped = !/\.([cm]?js|jsx)$/.test(path);
-  const isType = typeOnly || /\btype(of)?\s+$/.test(text.slice(Math.max(start - 12, 0), start));
+  const isTyped = !/\.([cm]?js|jsx)$/.test(file.path);
+  const isType = importsType(file, reference, start);
   if (isType && !isTyped) return "Flow's types are not read";
   if (isTyped && types === 'partial') return "the package's types cannot all be listed";
   if (isType) return types === 'whole' ? undefined : 'the package has no types';
-  const code =
-    text.startsWith('import', statementStart) || text.startsWith('export', statementStart) ? imported : required;
+  const isStatement = ['import', 'export'].some((word) => file.text.startsWith(word, reference.statementStart));
+  const code = isStatement ? imported : required;
   if (code === 'whole' || (code !== 'partial' && types === 'whole' && isTyped)) return undefined;
   return "the package's exports are built at run time";
 }

@@ -15,6 +15,9 @@ import type { CommandFile } from './command-file.ts';
 const USUAL_SCRIPT =
   /:|^(build|test|lint|format|fmt|dev|start|check|type-?check|check-types|types|e2e|coverage|preview|generate|release|compile|bench|watch|seed)$/;
 
+/** A skill is often written for any project, and then runs these as examples. */
+const ANY_PROJECTS = /^(build|test|lint|dev|start|type-?check)$/;
+
 /** Bun takes over the jobs of other tools, under their usual names. */
 const BUN_MAY_HAVE = /^(check|lint|fmt)$/;
 
@@ -34,6 +37,7 @@ export function checkScriptMissing(file: CommandFile, command: Command): Remark[
   const { packages, members } = selection;
   if (!isLiteral || !/^[\w@][\w:.@+/-]*$/.test(name) || packages.length === 0) return [];
   const isLost = file.losesScript(name, packages);
+  if (!isLost && nameOf(file.path) === 'SKILL.md' && ANY_PROJECTS.test(name)) return [];
   if (!isLost && !file.isInQuestion(action.name)) return [];
   // Yarn finds a script with a colon in any workspace.
   const searched = command.manager === 'yarn' && name.includes(':') ? [...packages, ...members] : packages;

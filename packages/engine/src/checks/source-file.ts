@@ -27,6 +27,11 @@ export function isErased({ path, text }: FileContext, { typeOnly, valueBindings 
   return typeOnly || isDeclarationFile(path) || usedOnlyAsTypes(path, text, valueBindings);
 }
 
+/** Whether the name that starts at an offset is marked as a type. */
+export function importsType({ text }: FileContext, { typeOnly }: ModuleReference, start: number): boolean {
+  return typeOnly || /\btype(of)?\s+$/.test(text.slice(Math.max(start - 12, 0), start));
+}
+
 /** Whether a package has a default export depends on who loads it, so only the other names are judged. */
 export function namedImportsOf({ names }: ModuleReference): ImportedName[] {
   return names.filter(({ name }) => name !== 'default' && name !== '__esModule');

@@ -375,3 +375,9 @@ export const FRAMEWORKS: readonly Framework[] = [
 
 /** Runtimes that supply their own module wherever they are installed, so that no package.json need mention them. */
 export const RUNTIME_MODULES = ['bun', 'k6', 'k6/*', 'pnpapi', 'testcafe'];
+
+/** Programs that load their plugins from a folder of the project, and bring the packages that those are written against. */
+export const PLUGIN_HOSTS = [
+  { name: 'OpenCode', folder: '.opencode', modules: ['@opencode-ai/*'] },
+  { name: 'pi', folder: '.pi', modules: ['@*/pi-*', 'typebox', '@sinclair/typebox'] },
+];

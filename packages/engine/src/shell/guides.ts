@@ -5,8 +5,9 @@ import type { Snippet } from './snippet.ts';
 
 const AGENT_FILE =
   /(^|\/)((AGENTS?|CLAUDE|GEMINI|copilot-instructions|[^/]+\.instructions)(\.local)?\.md|\.(cursor|windsurf|cline)rules|\.(cursor|windsurf|claude)\/rules\/.+\.mdc?|\.clinerules\/.+\.md)$/;
-/** A plan runs the scripts that it proposes to write, and a blog post those of its day. */
-const PLAN = /(^|[/_ .-])(plan(ning)?|roadmap|proposal|rfc|adr|prd|spec|todo|blog)s?[\d/_ .-]/i;
+/** A plan runs the scripts that it proposes, a prompt those of any project, and a post or an old version's page those of its day. */
+const PLAN =
+  /(^|[/_ .-])(plan(ning)?|roadmap|proposal|rfc|adr|prd|spec|todo|blog|prompt)s?[\d/_ .-]|(^|\/)(v|version-)\d+\.[\d.x]+\//i;
 const SHELL_LANGUAGE =
   /^(|(ba|z|fi)?sh|shell(script)?|(sh|shell)-?session|console|terminal|cmd|bat|powershell|pwsh|ps1)$/i;
 const READERS_PROJECT =

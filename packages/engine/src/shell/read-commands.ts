@@ -78,7 +78,9 @@ export function readCommands(project: Project, path: string): Command[] {
 
 function changeFolder(project: Project, path: string, from: RunFolder, target: ShellWord | undefined): RunFolder {
   if (!target || target.text === '-') return from === 'outside' ? from : 'somewhere';
-  if (!target.isLiteral) return from !== 'outside' && OWN_CHECKOUT.test(target.text) ? 'somewhere' : 'outside';
+  // A guide's variables are its reader's, and may name any repository.
+  const isOwn = /\.mdx?$/i.test(path) ? target.text.includes('rev-parse') : OWN_CHECKOUT.test(target.text);
+  if (!target.isLiteral) return from !== 'outside' && isOwn ? 'somewhere' : 'outside';
   if (/^[/~]/.test(target.text)) return 'outside';
   if (from === 'outside') return isOwnClone(project, target.text) ? 'somewhere' : from;
   // `..` leads to a folder from anywhere, so it tells nothing about where the script was.

@@ -80,10 +80,6 @@ function lacking(
   );
   // Hosts and bundlers add to `process` as they please.
   if (names.length === 0 || /^(node:)?process$/.test(reference.specifier)) return [];
-  // A test runner's alias may lead to a stand-in, which has only what the tests need.
-  const isStandIn =
-    resolution.kind === 'file' && resolution.files.some((path) => /(^|\/)_*(mock|stub)s?_*[/.]/.test(path));
-  if (isStandIn && !/mock|stub/.test(reference.specifier)) return [];
   const asImported = { ...reference, names };
   const remarks =
     resolution.kind === 'file'

@@ -69,10 +69,11 @@ function linksIn({ path: guide, text, project }: FileContext): NamedPath[] {
     // On a code host, `../../issues` leads to the repository's other pages.
     if (leavesRoot(joinPath(folder, path)) || /^(\.\.\/)+(blob|tree|raw|wiki|actions|releases)\//.test(path)) return [];
     const isFolder = /(^|\/)readme\.md$/i.test(guide) && path.endsWith('/') && project.manifests.in(folder);
+    // A start such as `@site/` is a generator's alias.
     if (
       (!FILE_ENDING.test(path) && !isFolder) ||
       PLACEHOLDER.test(path) ||
-      /^(www\.|[\w-]+\.(com|org|io|dev)\/)|\.html\.md$/.test(path)
+      /^(@|www\.|[\w-]+\.(com|org|io|dev)\/)|\.html\.md$/.test(path)
     )
       return [];
     const span = spanAt(index + whole.length - written.length, written);

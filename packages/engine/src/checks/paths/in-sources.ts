@@ -12,6 +12,7 @@ import type { NamedPath, PathReader } from './path-reader.ts';
 const READS = /^(readFile(Sync)?|createReadStream|readdir(Sync)?|readJson(Sync)?|sendFile|Worker)$/;
 const READ_CLUE = /\b(?:read(?:File|dir|Json)|createReadStream|sendFile|new Worker)/g;
 const READS_VARIABLE = /^[\w ]+\(\s*(?:(?:path\.)?(?:join|resolve)\([\w., ]*, )?(\w+)\s*[,)]/;
+const REMOVED = /(?<=\b(?:rm|rmdir|remove|rimraf)(?:Sync)?\(\s*)[\w$]+(?=\s*[,)])/g;
 const OWN_PLACE = /__dirname|import\.meta\.(url|dirname)/;
 /** Stands for the folder that the program is started in, which is not known. */
 const ANYWHERE = '<cwd>/'.repeat(9);
@@ -66,6 +67,9 @@ function pathRead(
   const handling =
     text.match(/\b(exists|pathExists|access|l?stat|write|mkdir|copy|rename|createWrite|outputFile)\w*\(.*/g) ?? [];
   if (handling.some((line) => words.some((word) => line.includes(word)))) return [];
+  // A folder that the code removes is one that it, or the program under test, fills.
+  const inArgument: readonly string[] = text.slice(argument.start, argument.end).match(/[\w$]+/g) ?? [];
+  if (text.match(REMOVED)?.some((variable) => inArgument.includes(variable))) return [];
   // TypeScript runs from wherever it is compiled to, so `..` may lead elsewhere, and to a `.js` file for a `.ts` one.
   const isCompiled = !/\.[cm]?js$/.test(module);
   if (project.tree.isFile(target.replace(/js$/, 'ts')) && target.endsWith('js')) return [];

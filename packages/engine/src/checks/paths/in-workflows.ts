@@ -10,6 +10,8 @@ import { findPath } from './judge-path.ts';
 import type { NamedPath, PathReader } from './path-reader.ts';
 
 const INPUTS = ['node-version-file', 'cache-dependency-path'];
+const MAY_TEST_FOR_FILE = /hashFiles|\bsteps\..*\.outputs\.(?!cache-hit)/;
+const PREPARES = /^$|^(\.|actions)\/|setup|install|cache|login|auth|credentials|harden/i;
 const NAMED_BY_KEY =
   /(?<=\buses:\s*['"]?)\.\/[^\s'"]+|(?<=\b(?:node-version-file|cache-dependency-path|file):\s*['"]?)[^\s'"]+/g;
 
@@ -29,7 +31,9 @@ export const workflowPaths: PathReader = {
     const contents = parseYaml(file.text)?.contents;
     const listed = isMap(contents) ? contents.get('jobs') : undefined;
     const jobs = (isMap(listed) ? listed.items : []).map(({ value }) => value).filter(isMap);
-    const steps = jobs.flatMap(stepsInOwnCheckout);
+    const steps = jobs
+      .flatMap(stepsInOwnCheckout)
+      .filter((step) => !MAY_TEST_FOR_FILE.test(asString(step.get('if')) ?? ''));
     const runs = new Set(steps.map((step) => step.get('run', true)?.range?.[0]));
     const snippets = workflowSnippets(file.path, file.text, file.project).filter(({ start }) => runs.has(start));
     return [
@@ -43,7 +47,7 @@ export const workflowPaths: PathReader = {
             asString(step.get('uses'))?.startsWith('docker/build-push-action') && step.hasIn(['with', 'context']),
         )
         .flatMap((step) => pathAt(file, step.getIn(['with', 'file'], true))),
-      ...steps.flatMap((step) => pathAt(file, step.get('working-directory', true))),
+      ...jobs.flatMap(stepsBeforeOtherActions).flatMap((step) => pathAt(file, step.get('working-directory', true))),
       ...jobs
         .filter((job) => stepsInOwnCheckout(job).some((step) => step.has('run')))
         .flatMap((job) => pathAt(file, job.getIn(['defaults', 'run', 'working-directory'], true))),
@@ -62,6 +66,13 @@ function stepsInOwnCheckout(job: YAMLMap): YAMLMap[] {
     (usesOf(step).includes('/checkout') && ['repository', 'path'].some((key) => step.hasIn(['with', key])));
   const last = steps.findIndex(bringsOthers);
   return steps.some((step) => usesOf(step).includes('/checkout')) ? steps.slice(0, last < 0 ? undefined : last) : [];
+}
+
+/** Most actions that do more than prepare the machine can make a folder. */
+function stepsBeforeOtherActions(job: YAMLMap): YAMLMap[] {
+  const steps = stepsInOwnCheckout(job);
+  const last = steps.findIndex((step) => !PREPARES.test(asString(step.get('uses')) ?? ''));
+  return last < 0 ? steps : steps.slice(0, last);
 }
 
 /** The path that a YAML scalar holds, unless a part of it is filled in later. */

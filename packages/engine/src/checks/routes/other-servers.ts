@@ -12,9 +12,16 @@ import { fixedStartOf } from './route.ts';
 import { everything, matching, type OtherServer, under } from './server.ts';
 import { serversOfSettings } from './settings-scripts.ts';
 
-const HOST_SETTINGS = /^(vercel\.json|netlify\.toml|_redirects|Caddyfile.*|.*\.conf(\.\w+)?)$/;
-const HOST_PREFIX =
-  /(?:\blocation\s+(?:[=~^*]+\s*)?\^?|\b(?:handle|handle_path|reverse_proxy|redir|path)\s+|\bfrom\s*=\s*"|^\s*)(\/[\w.-][\w./-]*)/gm;
+const HOST_SETTINGS =
+  /(^|\/)((vercel|firebase)\.json|netlify\.toml|_redirects|Caddyfile[^/]*|[^/]*\.conf(\.\w+)?)$|(compose|traefik|ingress).*\.(ya?ml|toml)$/;
+/** How nginx, Caddy, Apache, Netlify, Traefik and Kubernetes lead up to the start of the addresses that they pass on. */
+const HOST_LEADS = [
+  String.raw`\blocation\s+(?:[=~^*]+\s*)?\^?`,
+  String.raw`\b(?:handle|handle_path|reverse_proxy|redir|path:?|ProxyPass)\s+['"]?`,
+  String.raw`\bfrom\s*=\s*"|^\s*`,
+  String.raw`\bPath(?:Prefix)?\(\\?[\x60"]`,
+];
+const HOST_PREFIX = new RegExp(String.raw`(?:${HOST_LEADS.join('|')})(\/[\w.-][\w./-]*)`, 'gm');
 const SERVER_PACKAGES = ['express', 'fastify', 'koa', 'http-proxy', 'http-proxy-middleware'];
 /** These make the site's pages. A framework beside one is there only for the examples in its guides. */
 const SITE_GENERATORS = ['@docusaurus/core', 'vitepress', 'vuepress', 'gatsby'];
@@ -39,11 +46,11 @@ function inSettings(analysis: Analysis, { framework, manifest: { folder } }: App
   });
 }
 
-const hostSettingsIn = perTree((tree) => tree.filesWithName(HOST_SETTINGS));
+const hostSettingsIn = perTree((tree) => tree.filesWithPath(HOST_SETTINGS));
 
 function ofHosts({ project: { tree } }: Analysis, { manifest: { folder } }: Application): OtherServer[] {
   const settings = hostSettingsIn(tree).filter(
-    (path) => isWithin(folder, path) || isWithin(folderOf(path), folder) || !/\.(json|toml)$/.test(path),
+    (path) => isWithin(folder, path) || isWithin(folderOf(path), folder) || !/\.json$|netlify\.toml$/.test(path),
   );
   // Hosts run the functions in these folders beside the application.
   const functions = ['api', 'functions/api']
@@ -57,6 +64,8 @@ function ofHosts({ project: { tree } }: Analysis, { manifest: { folder } }: Appl
 
 function serversOfHost(file: string, text: string): OtherServer[] {
   if (!file.endsWith('.json')) return Array.from(text.matchAll(HOST_PREFIX), ([, prefix = '']) => under(file, prefix));
+  if (file.endsWith('firebase.json'))
+    return Array.from(text.matchAll(/"source":\s*"(\/[\w.-][\w./-]*)/g), ([, prefix = '']) => under(file, prefix));
   const { rewrites, redirects, routes } = parseJsonObject(text).value;
   return [rewrites, redirects, routes]
     .flat()
@@ -75,7 +84,11 @@ function ofPackages(analysis: Analysis, { manifest }: Application): OtherServer[
   const prefixes = SERVED_BY_PACKAGES.flatMap(([pattern, served]) =>
     names.some((name) => pattern.test(name)) ? served : [],
   );
-  const hasGenerator = SITE_GENERATORS.some((name) => manifest.dependencies.has(name));
+  // A generator inside the application's folder makes a part of its site.
+  const hasGenerator = analysis.project.manifests
+    .all()
+    .filter(({ folder }) => folder === manifest.folder || (manifest.folder !== '' && isWithin(manifest.folder, folder)))
+    .some(({ dependencies }) => SITE_GENERATORS.some((name) => dependencies.has(name)));
   const mayHaveServer = SERVER_PACKAGES.some((name) => names.includes(name));
   return [
     ...prefixes.map((prefix) => under(manifest.path, prefix)),

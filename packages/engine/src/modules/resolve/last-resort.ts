@@ -2,7 +2,7 @@
 import { malformedFile } from '../../common/mishap.ts';
 import { childPath, folderOf, foldersUpFrom, isWithin, joinPath, nameOf } from '../../common/paths.ts';
 import { wildcardMatcher } from '../../common/text.ts';
-import { RUNTIME_MODULES } from '../../project/frameworks.ts';
+import { PLUGIN_HOSTS, RUNTIME_MODULES } from '../../project/frameworks.ts';
 import { type Manifest, parsePackageSpecifier } from '../../project/manifests.ts';
 import type { Project } from '../../project/project.ts';
 import type { Locator } from './locator.ts';
@@ -27,6 +27,11 @@ export function supplierOf(project: Project, specifier: string, importer: string
     !declaresTailwind(project, folder)
   )
     return "Tailwind's standalone program";
+  const host = PLUGIN_HOSTS.find(
+    (one) => `/${importer}`.includes(`/${one.folder}/`) && wildcardMatcher(one.modules)(specifier),
+  );
+  if (host) return host.name;
+  if (/^(vitest|@jest\/globals)$/.test(specifier) && testsWithBun(project, folder)) return "Bun's test runner";
   if (specifier.startsWith('.bin/')) return 'an installed package';
   const framework = project.frameworksAbove(folder).find(
     // Nuxt supplies `#*`, but its `#shared` is a folder.
@@ -51,6 +56,11 @@ export function supplierOf(project: Project, specifier: string, importer: string
     .moduleDeclarations()
     .declared.find(({ specifier: pattern }) => !pattern.startsWith('*') && wildcardMatcher([pattern])(specifier));
   return ambient && `the module declaration in ${ambient.file}`;
+}
+
+/** Bun answers the imports of other runners with its own. */
+function testsWithBun({ manifests }: Project, folder: string): boolean {
+  return manifests.above(folder).some(({ json }) => /\bbun test\b/.test(JSON.stringify(json.scripts ?? '')));
 }
 
 function declaresTailwind({ manifests }: Project, folder: string): boolean {
