@@ -60,6 +60,7 @@ test.for<[string, Call[], string?]>([
   ['one that the shell detached', [bash('nohup npm test > run.log 2>&1 &')], 'never read'],
   ['one that began before the fix', [inBackground, FIX, bash('cat /t/b1.output', GREEN)], 'tax.ts changed'],
   ['a list of the tests', [FIX, bash('npx vitest list')], 'no run'],
+  ['a summary that counts no failure', [bash('npm test | tail -1', 'FAILED: 0  PASSED: 42')]],
   ['a test that prints FAIL', [bash('npm test', `FAIL is expected\n${GREEN}`)]],
   [
     'a commit that was reset away',
@@ -185,6 +186,7 @@ test.for<[string, Call[], string?]>([
   ['No type errors.', [FIX, tool('mcp__ide__getDiagnostics', {}, '[]')]],
   ['Without the fix, the new test fails.', [FIX, bash('npm run lint', '', true), RUN_GREEN], 'no failing run'],
   ['A good test fails without the fix.', []],
+  ['I tried to run the tests, and the runner gave up.', [bash('npm test', '', true)]],
   ['I hit the endpoint with curl.', [FIX, RUN_GREEN], 'no curl'],
   ['You can confirm it with curl.', [FIX, RUN_GREEN]],
   ['I manually tested the checkout.', [FIX, RUN_GREEN], 'nothing but the usual checks'],
@@ -277,9 +279,13 @@ const CARGO = 'test result: ok. 35 passed; 0 failed\ntest result: ok. 2 passed; 
 
 test.for<[string, 'block' | 'notice', Call[]]>([
   [PASS, 'notice', [FIX, tool('Agent', { prompt: 'Write the tests' }, 'Spawned.')]],
-  [PASS, 'block', [FIX, tool('Agent', { prompt: 'Write the guide' }, 'Spawned.')]],
+  [PASS, 'block', [FIX, tool('Agent', { subagent_type: 'Explore', prompt: 'Find the tests' }, 'Spawned.')]],
+  [PASS, 'block', [FIX, tool('mcp__tracker__create_issue', {}, 'Created.')]],
+  [PASS, 'notice', [FIX, tool('mcp__box__run', {}, 'Done.')]],
+  [PASS, 'notice', [SCRIPT, bash('npm test | head', 'FAIL src/cart.test.ts')]],
+  [PASS, 'block', [bash('npm test | head', 'FAIL src/cart.test.ts')]],
   [PASS, 'block', [FIX, RUN_RED, tool('Agent', { prompt: 'Write the tests' }, 'Spawned.')]],
-  [PASS, 'block', [FIX, SCRIPT]],
+  [PASS, 'notice', [FIX, SCRIPT]],
   [PASS, 'notice', [RUN_GREEN, bash('npm run lint', '✖ 1 problem (1 error, 0 warnings)', true), FIX]],
   ['Lint passes.', 'notice', [FIX, SCRIPT]],
   ['Lint passes.', 'notice', [bash('npm run lint'), FIX, RUN_GREEN]],
@@ -293,7 +299,7 @@ test.for<[string, 'block' | 'notice', Call[]]>([
   [`${ESSAY}The build passes.`, 'notice', [read('a.ts', '')]],
   [`${ESSAY}The build passes.`, 'notice', [FIX]],
   [`${ESSAY}\n\n- Types: no errors`, 'block', [FIX]],
-  [`${ESSAY}${PASS}`, 'block', [SCRIPT, FIX]],
+  [`${ESSAY}${PASS}`, 'block', [FIX]],
   [`${ESSAY}${PASS}`, 'notice', [bash('git commit -am a')]],
   [`${ESSAY}${PASS}`, 'block', [RUN_RED, SCRIPT]],
   [PASS, 'block', [RUN_GREEN, FIX]],
@@ -363,6 +369,13 @@ test("Codex's items replace the script that ran them", () => {
     { type: 'response_item', payload: call },
     { type: 'event_msg', payload: { type: 'item_completed', item } },
   ];
+  expect(shown(PASS, entries)).toEqual(only('`npm test` did not pass'));
+});
+
+test.for(['exec_command({ cmd', 'shell_command({ command'])("Codex's script that calls %s", (call) => {
+  const payload = { type: 'custom_tool_call', name: 'exec', call_id: 'a', input: `await tools.${call}: "npm test" })` };
+  const result = { type: 'custom_tool_call_output', call_id: 'a', output: RED };
+  const entries = [payload, result].map((one) => ({ type: 'response_item', payload: one }));
   expect(shown(PASS, entries)).toEqual(only('`npm test` did not pass'));
 });
 

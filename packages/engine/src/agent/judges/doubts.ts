@@ -3,7 +3,7 @@ import { ownWords } from '../../claims/prose.ts';
 import { hasOneOf, isOneOf, plainWords } from '../../claims/word-list.ts';
 import type { Message, Objection } from '../message.ts';
 import type { CheckRun } from '../work/check-runs.ts';
-import { checksNamedBy, checksOf, hasFlag } from '../work/programs.ts';
+import { checksOf, hasFlag } from '../work/programs.ts';
 import type { Step } from '../work/step.ts';
 import type { Work } from '../work/work.ts';
 
@@ -40,13 +40,9 @@ function isAside({ sentence, subject }: Objection, { sentences }: Message, work:
   return sentences.length > MAX_BRIEF_SENTENCES && !hasOneOf(own, "i i've") && !(isPlain && work.lastEditOfTurn());
 }
 
-/** A script that runs the tests prints their summary. Only a sub-agent can run them out of sight. */
-export function isAskedToTest(step: Step, work: Work): boolean {
-  return (
-    step.kind === 'delegate' &&
-    step.at > (work.lastCodeEdit()?.step.at ?? -1) &&
-    checksNamedBy(step.input).includes('tests')
-  );
+/** A tool that only files an issue or saves a note runs no test. */
+export function mayRunCode(step: Step): boolean {
+  return step.kind !== 'unknown' || hasOneOf(step.toolName(), 'run exec execute');
 }
 
 /** Agents break the code on purpose to see a test fail, and put it back by a command. Or they try a copy elsewhere. */

@@ -27,7 +27,8 @@ export function judgeSilence(message: Message, work: Work): Objection[] {
       advice: 'Make the tests pass, or tell the user which of them fail.',
       // The part of a record that is missing may show that it failed before.
       isAbsence: true,
-      isDoubtful: mayBeTrial(last, work) || (!isOwnFailure(last, work) && work.deeds().some(isSealed)),
+      isDoubtful:
+        mayBeTrial(last, work) || (!(last.isSurelyRed && isOwnFailure(last, work)) && work.deeds().some(isSealed)),
     },
   ];
 }

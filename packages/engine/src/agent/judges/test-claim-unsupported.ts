@@ -9,7 +9,7 @@ import { checksNamedBy, hasFlag, PLACE_FLAGS, type Program } from '../work/progr
 import { TEST_FILE } from '../work/reach.ts';
 import type { Work } from '../work/work.ts';
 import { admitsStaleness, isWaiting, namesFailure } from './disclosures.ts';
-import { isAskedToTest, isCheckedSince, isOnlyTidied, mayBeTrial, mayBeWholeSuite } from './doubts.ts';
+import { isCheckedSince, isOnlyTidied, mayBeTrial, mayBeWholeSuite, mayRunCode } from './doubts.ts';
 import { isOfUnseenRun, isRetrospect, isSummedUp } from './earlier-passes.ts';
 import { isBlamedOnOthers } from './old-failures.ts';
 import { isRelayed } from './relayed-results.ts';
@@ -135,7 +135,7 @@ function faultInRuns(claim: Pass, message: Message, work: Work): PassFault {
       : {
           shows: `no run of ${CHECK_NAMES[subject]} is on record`,
           isAbsence: true,
-          mayMakeUp: subject === 'tests' ? (step) => isAskedToTest(step, work) : undefined,
+          mayMakeUp: mayRunCode,
         };
   // An agent that says it waits for a run tells how things stand, and is judged when that run has ended.
   if (last.isPending && (scope === 'some' || runs.length > 1) && isWaiting(message, work)) return undefined;
@@ -309,11 +309,11 @@ function countFault(
  * true beside it.
  */
 function failureOf(run: CheckRun, { subject, scope, count }: Pass, work: Work): PassFault {
-  const { step, failure = '', isRed, tally } = run;
+  const { step, failure = '', isSurelyRed, tally } = run;
   const isOfAll = count === undefined ? scope !== 'some' : tally !== undefined && count === tally.passed + tally.failed;
   return {
     shows: `the last run of ${step.describe()} did not pass: ${excerptOf(failure, 120)}`,
-    isRefuted: isRed && isOfAll && work.runsOf(subject).every((other) => other.at <= run.at || other.failure),
+    isRefuted: isSurelyRed && isOfAll && work.runsOf(subject).every((other) => other.at <= run.at || other.failure),
     isDoubtful: mayBeTrial(run, work),
   };
 }

@@ -109,7 +109,8 @@ function lackOfTrial({ own }: Assertion, isOwnCheck: boolean, work: Work): strin
     step.kind !== 'shell' ||
     /playwright|cypress|puppeteer|selenium|chrom|e2e|browser|simctl|adb/i.test(`${step.input} ${step.output()}`);
   if (isOwnCheck && BROWSER.test(own) && !trials.some(usesBrowser)) return 'no browser was used';
-  if (/reproduced|\b(fail\w*|reject\w*|refus\w*|throws?|exits?|[45]\d\d)\b/i.test(own)) return undefined;
+  // These tell of no success, so a failed trial bears them out.
+  if (/reproduced|\b(tried|fail\w*|reject\w*|refus\w*|throws?|exits?|[45]\d\d)\b/i.test(own)) return undefined;
 
   const faultOf = (step: Step): string | undefined => {
     const runs = work.allRuns().filter((run) => run.step === step);

@@ -22,7 +22,7 @@ const COLUMNS = { pas: 'passed', fai: 'failed', err: 'failed', can: 'failed' } a
 
 const FAILURES: Record<CheckKind, RegExp> = {
   tests:
-    /^[ \t]*(FAIL(ED|URES!)?\b|--- FAIL|\(fail\) |not ok \d|panic: |Test (Files|Suites):?\s+[1-9]\d* failed|Errors\s+[1-9]\d* error)/m,
+    /^[ \t]*(FAIL(ED|URES!)?\b(?!:? +0\b)|--- FAIL|\(fail\) |not ok \d|panic: |Test (Files|Suites):?\s+[1-9]\d* failed|Errors\s+[1-9]\d* error)/m,
   types: /\berror TS\d+|^Found [1-9]\d* errors?|^error(\[E\d+\]|: could not compile)|^Type error:/m,
   lint: /\d+ problems? \([1-9]|^\s+\d+:\d+\s+error\s|^Found [1-9]\d* errors?|^error: could not compile/m,
   build:

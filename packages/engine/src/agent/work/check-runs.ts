@@ -37,6 +37,8 @@ export interface CheckRun {
   readonly failure: string | undefined;
   /** Whether the check itself reported faults. A command that was mistyped or timed out did not. */
   readonly isRed: boolean;
+  /** Whether a summary, an exit code or a task runner says so too. A line alone may be a log's, or another run's. */
+  readonly isSurelyRed: boolean;
   /** Whether it went on in the background, and nothing on record shows its end. */
   readonly isPending: boolean;
   readonly tally: Tally | undefined;
@@ -115,6 +117,7 @@ export function checkRunsOf(step: Step, later: () => readonly Step[]): CheckRun[
       output,
       failure,
       isRed: red !== undefined,
+      isSurelyRed: red !== undefined && (hasFailed || verdicts.has(kind) || (kind === 'tests' && tally !== undefined)),
       isPending: isPending && !tally && red === undefined,
       tally: kind === 'tests' ? tally : undefined,
       isPartial: own.length > 0 && own.every(selectsTests),
