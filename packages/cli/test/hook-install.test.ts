@@ -30,6 +30,7 @@ test('install merges, is safe to repeat, and uninstall gives back every byte', a
   const repo = repository({
     '.claude/settings.json': THEIRS,
     '.gemini/settings.json': '{\r\n  "theme": "dark"\r\n}\r\n',
+    '.codex/hooks.json': THEIRS.replaceAll('\n', '\r'),
   });
   expect((await izri(repo, ['hook', 'install', 'all'])).code).toBe(0);
   const settings = fs.readFileSync(join(repo, '.claude/settings.json'), 'utf8');

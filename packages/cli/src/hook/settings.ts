@@ -116,7 +116,7 @@ function remove(text: string, path: JSONPath): string {
     return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
   };
   const comma = commaAfter(node) ?? (previous && commaAfter(previous));
-  const start = text.slice(0, node.offset).replace(/(\r?\n)?[ \t]*$/, '').length;
+  const start = text.slice(0, node.offset).replace(/(\r\n?|\n)?[ \t]*$/, '').length;
   const comments: string[] = [];
   visit(text, {
     onComment(offset, length) {
@@ -127,8 +127,8 @@ function remove(text: string, path: JSONPath): string {
   const lineBreak = lineBreakOf(text);
   const kept = comments.map((comment) => lineBreak + comment).join('');
   // What follows on the entry's last line must not become part of a comment.
-  const isAfterComment = kept !== '' || /\/\/[^\n"]*$/.test(text.slice(0, start));
-  const needsBreak = isAfterComment && !/^,?[ \t]*\r?\n/.test(text.slice(node.offset + node.length));
+  const isAfterComment = kept !== '' || /\/\/[^\r\n"]*$/.test(text.slice(0, start));
+  const needsBreak = isAfterComment && !/^,?[ \t]*[\r\n]/.test(text.slice(node.offset + node.length));
   const cuts = [
     { offset: start, length: node.offset + node.length - start, content: kept + (needsBreak ? lineBreak : '') },
     ...(comma === undefined ? [] : [{ offset: comma, length: 1, content: '' }]),
