@@ -103,7 +103,10 @@ test('a workspace is built again only when its source differs', async () => {
   );
   fs.mkdirSync(join(repo, 'node_modules'));
   fs.symlinkSync(join(repo, 'core'), join(repo, 'node_modules/core'), 'junction');
-  expect(outcomesOf(await run('verify'))).toEqual(['core/a.js proven', 'web/b.js proven']);
+  writeFiles(repo, { 'node_modules/other/README.md': '' });
+  const report = await run('verify');
+  expect(outcomesOf(report)).toEqual(['core/a.js proven', 'web/b.js proven']);
+  expect(report.stderr).not.toContain('with all packages');
   // At the head, without the change, and without core/a.js. Not without web/b.js, and not at the head again.
   expect(fs.readFileSync(log, 'utf8')).toBe('211');
 });

@@ -2,6 +2,7 @@
 import {
   type Assessment,
   buildOf,
+  escapeRegExp,
   launchOf,
   preparationOf,
   REASONS,
@@ -99,6 +100,14 @@ export function troubleIn({ cases, errors }: RunResult, tests: readonly string[]
   const messages = [...own.map(([, error]) => error), ...failed.map(({ message = '' }) => message)];
   const missing = messages.map((text) => text.split(/\n\s+at /, 1)[0] ?? '').filter((text) => MISSING.test(text));
   return files.length > 0 ? { files, stopped, missing: missing.join('\n') } : undefined;
+}
+
+/** Whether an error names a workspace that the tests depend on. */
+export function missesWorkspace(trouble: Trouble | undefined, assessment: Assessment): boolean {
+  const { files = [], missing = '' } = trouble ?? {};
+  return workspacesOf(files, assessment).some(({ name = '' }) =>
+    new RegExp(`['"/]${escapeRegExp(name)}['"/]`).test(missing.replaceAll('\\', '/')),
+  );
 }
 
 /** For tests that read a committed build. */

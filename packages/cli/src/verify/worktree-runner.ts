@@ -19,7 +19,7 @@ import { Worktree } from './copy/worktree.ts';
 import { untilInterrupted } from './interrupts.ts';
 import { takeLease } from './lease.ts';
 import { Processes } from './processes.ts';
-import { REMEDIES, troubleIn, type Way, withBuild } from './remedies.ts';
+import { missesWorkspace, REMEDIES, troubleIn, type Way, withBuild } from './remedies.ts';
 import { failureOf, mergeResults, type RunContext } from './runners/adapter.ts';
 import { runTests } from './runners/run-tests.ts';
 import { environmentForTests } from './test-environment.ts';
@@ -135,11 +135,10 @@ class WorktreeRunner implements TestRunner {
   private async runFirst(tests: readonly string[], variant: Variant): Promise<RunResult> {
     for (const test of tests) this.started.add(test);
     let best = await this.runOnce(tests, variant, this.way);
-    // A package may read its own documents, or load another that it does not declare.
-    const worktree = this.workplace?.worktree;
     const passedAtFirst = passesIn(best);
-    if (worktree && troubleIn(best, tests) && (await whileCopying(() => worktree.addAllPackages())))
-      best = await this.runOnce(tests, { label: `${variant.label}, with all packages`, isFirst: true }, this.way);
+    // What a workspace lacks is its build, and copying all packages takes longer than to try that.
+    if (!missesWorkspace(troubleIn(best, tests), this.assessment))
+      best = await this.withAllPackages(best, tests, variant);
     const bare = this.way.steps.length === 0 ? best : undefined;
     let trial = { way: this.way, result: best };
     for (const { label, apply } of REMEDIES) {
@@ -153,10 +152,17 @@ class WorktreeRunner implements TestRunner {
       const mayHaveHelped = way.detours === trial.way.detours && troubleIn(result, tests)?.missing;
       if (isBetter || (mayHaveHelped && mayHaveHelped !== trouble?.missing)) trial = { way, result };
     }
-    if (worktree && passesIn(best) > passedAtFirst) worktree.needsAllPackages = true;
+    best = await this.withAllPackages(best, tests, variant);
+    if (this.workplace && passesIn(best) > passedAtFirst) this.workplace.worktree.needsAllPackages = true;
     if (bare && this.way.steps.length > 0)
       for (const test of tests) if (passesAlike(test, bare, best)) this.selfSufficient.add(test);
     return best;
+  }
+
+  /** A package may read its own documents, or load another that it does not declare. */
+  private async withAllPackages(last: RunResult, tests: readonly string[], { label }: Variant): Promise<RunResult> {
+    const mayHelp = troubleIn(last, tests) && (await whileCopying(() => this.workplace?.worktree.addAllPackages()));
+    return mayHelp ? this.runOnce(tests, { label: `${label}, with all packages`, isFirst: true }, this.way) : last;
   }
 
   private async runOnce(tests: readonly string[], variant: Variant, way: Way): Promise<RunResult> {
