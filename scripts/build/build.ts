@@ -3,8 +3,9 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import serverManifest from '../../packages/server/package.json' with { type: 'json' };
 import { bundle, bundleModules, bundleScripts } from './bundle.ts';
+import { keepApart } from './keep-apart.ts';
 import { thirdPartyNotices } from './notices.ts';
-import { assertEveryRewriteMatched, COMPILER, keepApart, writePopularNames } from './rewrites.ts';
+import { assertEveryRewriteMatched, COMPILER, writePopularNames } from './rewrites.ts';
 
 const LIBRARIES = {
   engine: 'packages/engine/src/entries/public.ts',
@@ -12,7 +13,12 @@ const LIBRARIES = {
 };
 /** Few changes need these, and those that do load them several times faster from a bundle with a code cache. */
 const PARSERS = ['markdown-it', 'unbash', 'dockerfile-ast'];
-const MCP_LIBRARIES = 'packages/cli/src/mcp/libraries.ts';
+/** Modules that bring a large library, keep no state of izri's, and are not needed by most runs. Each is a bundle. */
+const APART = {
+  'mcp-libraries': 'packages/cli/src/mcp/libraries.ts',
+  'typescript-resolver': 'packages/engine/src/modules/resolve/typescript.ts',
+  'prisma-parser': 'packages/engine/src/checks/database/parse-schema.ts',
+};
 
 export async function build(withTypes: boolean): Promise<void> {
   fs.rmSync('dist', { recursive: true, force: true });
@@ -46,7 +52,7 @@ function buildCommand(): Promise<string[]>[] {
           'other-commands': 'packages/cli/src/other-commands.ts',
           'hook-checks': 'packages/cli/src/hook/checks.ts',
         },
-        esbuildPlugins: [keepApart(MCP_LIBRARIES, load('mcp-libraries'))],
+        esbuildPlugins: Object.entries(APART).map(([name, file]) => keepApart(file, load(name))),
       },
       byName(PARSERS, load),
     ),
@@ -57,7 +63,7 @@ function buildCommand(): Promise<string[]>[] {
     }),
     bundleScripts({
       entry: {
-        'mcp-libraries': MCP_LIBRARIES,
+        ...APART,
         'parse-worker': 'packages/engine/src/syntax/parse-worker.ts',
       },
     }),

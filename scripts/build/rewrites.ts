@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { npmHighImpact } from 'npm-high-impact';
 import type { Options } from 'tsup';
 import { cutTypeScript } from './cut-typescript.ts';
@@ -109,20 +109,4 @@ export function routeLoaders(loaders: Loaders): Plugin {
 
 export function writePopularNames(folder: string): void {
   fs.writeFileSync(join(folder, POPULAR_NAMES), npmHighImpact.join('\n'));
-}
-
-/** Leaves a module of izri's out of a bundle. `loader` is the expression that gives its exports. */
-export function keepApart(file: string, loader: string): Plugin {
-  return {
-    name: 'keep-apart',
-    setup(esbuild) {
-      esbuild.onResolve({ filter: new RegExp(`/${basename(file)}$`) }, ({ path, resolveDir }) =>
-        resolve(resolveDir, path) === resolve(file) ? { path, namespace: 'apart' } : undefined,
-      );
-      esbuild.onLoad({ filter: /./, namespace: 'apart' }, () => ({
-        contents: `module.exports = ${loader};`,
-        resolveDir: process.cwd(),
-      }));
-    },
-  };
 }
