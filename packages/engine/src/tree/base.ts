@@ -24,6 +24,12 @@ export interface Base {
   readonly mishap?: Mishap;
 }
 
+interface Branch {
+  readonly ref: string;
+  /** Where it is known already. */
+  readonly commit?: string;
+}
+
 const USUAL_DEFAULT_BRANCHES = ['main', 'master', 'trunk', 'develop'];
 const FETCH_BRANCHES = 'origin "+refs/heads/*:refs/remotes/origin/*"';
 /** The titles that GitHub, Gitea, Bitbucket and Azure Repos give to a squashed pull request. */
@@ -52,7 +58,9 @@ export function findBase(repository: Repository, request: BaseRequest): Base {
 
   const branch = ci.branch ? knownBranch(repository, ci.branch) : defaultBranch(repository);
   const mishap = branch === undefined ? withoutDefaultBranch(repository, env) : undefined;
-  const commit = branch === undefined ? head : mergeBase(repository, branch, heads, 'The base branch');
+  // Uncommitted work on the branch's tip is the usual change, and needs no further call of git.
+  const isAtTip = branch === undefined || (branch.commit === head && heads.length === 1);
+  const commit = isAtTip ? head : mergeBase(repository, branch.ref, heads, 'The base branch');
   if (commit !== head) return { commit };
   // The commit is on the base branch already, which would make the change empty.
   if (judgesCommit) return { commit: parentOf(repository, head), mishap };
@@ -137,19 +145,23 @@ function branches({ root }: Repository): string[] {
   return askGit(root, ['for-each-ref', '--format=%(refname:short)', 'refs/heads', 'refs/remotes'])?.split('\n') ?? [];
 }
 
-function knownBranch(repository: Repository, name: string): string {
+function knownBranch(repository: Repository, name: string): Branch {
   const remote = `origin/${name}`;
-  return !resolveCommit(repository, remote) && resolveCommit(repository, name) ? name : remote;
+  const commit = resolveCommit(repository, remote);
+  return !commit && resolveCommit(repository, name) ? { ref: name } : { ref: remote, commit };
 }
 
-function defaultBranch(repository: Repository): string | undefined {
+function defaultBranch(repository: Repository): Branch | undefined {
   // In a fork, `upstream` is what a pull request goes to.
   const remotes = ['refs/remotes/upstream/', 'refs/remotes/origin/'];
   const candidates = [
     ...remotes.flatMap((remote) => ['HEAD', ...USUAL_DEFAULT_BRANCHES].map((name) => remote + name)),
     ...USUAL_DEFAULT_BRANCHES.map((name) => `refs/heads/${name}`),
   ];
-  const present = askGit(repository.root, ['for-each-ref', '--format=%(refname)', ...candidates])?.split('\n') ?? [];
-  const found = candidates.find((candidate) => present.includes(candidate));
-  return found?.replace(/^refs\/remotes\//, '') ?? (repository.bare ? resolveCommit(repository, 'HEAD') : undefined);
+  const listed = askGit(repository.root, ['for-each-ref', '--format=%(refname) %(objectname)', ...candidates]) ?? '';
+  const commits = new Map(listed.split('\n').map((line) => line.split(' ') as [string, string]));
+  const found = candidates.find((candidate) => commits.has(candidate));
+  if (found !== undefined) return { ref: found.replace(/^refs\/remotes\//, ''), commit: commits.get(found) };
+  const head = repository.bare ? resolveCommit(repository, 'HEAD') : undefined;
+  return head === undefined ? undefined : { ref: head, commit: head };
 }
