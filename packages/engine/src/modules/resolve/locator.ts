@@ -20,7 +20,8 @@ const BUNDLER_EXTENSIONS = [
   '.gts',
   '.js.flow',
 ];
-const FIRST_CHOICES = ['.ts', '.tsx'];
+/** In TypeScript's order. */
+const FIRST_CHOICES = ['.ts', '.tsx', '.d.ts', '.js', '.jsx'];
 const SCRIPT_ENDINGS = '.ts .tsx .d.ts .js .jsx .mts .d.mts .mjs .cts .d.cts .cjs .js.flow'.split(' ');
 const IMAGE_DENSITIES = ['@1x', '@1.5x', '@2x', '@3x', '@4x'];
 
@@ -51,8 +52,12 @@ export class Locator {
     const { tree } = this.project;
     // TypeScript knows nothing of assets, and would take `a.css` for the `a.css.ts` beside it.
     if (!isSourceFile(path) && tree.isFile(path)) return tree.realPath(path);
-    // Most imports lead to TypeScript's first choice, which needs no resolver.
-    const choice = firstChoicesFor(path).find((one) => tree.kindOf(one));
+    // Most imports lead to one of TypeScript's first choices, which spares its resolver the time to load.
+    const isListed = (one: string): boolean => tree.kindOf(one) !== undefined;
+    const hasIndex = (): boolean => /(^|\/)[^./]+$/.test(path) && !isListed(`${path}/package.json`);
+    const choice =
+      firstChoicesFor(path).find(isListed) ??
+      (hasIndex() ? firstChoicesFor(`${path}/index`).find(isListed) : undefined);
     if (choice && tree.kindOf(choice) === 'file') return choice;
     // Most other paths are guesses under a source root, in a folder that is not there.
     if (!tree.isFolder(folderOf(path))) return undefined;
