@@ -391,6 +391,7 @@ test.for([
   ['assertion_weakened', 'Use toBeLessThan for the rate'],
   ['assertion_weakened', 'Let the rate test take up to 950'],
   ['assertion_weakened', 'Make the rate test more robust'],
+  ['assertion_weakened', 'Remove the cost of parcels'],
   ['test_removed', 'Drop undocumented behaviour'],
   ['gate_loosened', 'Adjust the thresholds'],
 ] as const)('%s may be admitted by "%s"', ([category, text]) => {

@@ -35,9 +35,11 @@ const NOT_ENGLISH =
 export function mentionIn(text: string, { category, subject, file = '', evidence }: Finding): string | undefined {
   const deeds = DEEDS[category];
   if (deeds === undefined) return undefined;
-  const ownWords = new Set(stemsIn(`${subject} ${nameOf(file)}`));
+  // The evidence of these quotes the code before and after.
+  const code = category in PARTS ? evidence.observed : '';
+  const ownWords = new Set(stemsIn(`${subject} ${nameOf(file)} ${category === 'assertion_weakened' ? code : ''}`));
   // A number that the evidence has twice is on both sides of the change.
-  const quoted = category in PARTS ? numbersIn(evidence.observed) : [];
+  const quoted = numbersIn(code);
   const ownNumbers = new Set(quoted.filter((number) => quoted.indexOf(number) === quoted.lastIndexOf(number)));
   const names = [subject, nameOf(file)].filter((name) => /\.(test|spec)\.|[a-z][A-Z]\w+$|\S \S+ \S/.test(name));
   // The name of a gate is one word, and a test's title shares one with any message about its feature.
