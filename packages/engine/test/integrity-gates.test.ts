@@ -76,6 +76,8 @@ test.for(
     text('.buildkite/pipeline.yml')('steps:\n- command: npm test', 'steps:\n- command: npm test\n  soft_fail: true'),
     text('.husky/pre-commit')('\uFEFFnpm test\r\n', '\uFEFFexit 0\r\nnpm test\r\n'),
     text('scripts/test.sh')('set -e\nnpx vitest run\n', 'set -e\nnpx vitest run || true\n'),
+    text('Makefile')('test:\n\tnpx jest\n', 'test:\n\t-npx jest\n'),
+    text('Makefile')('test:\r\n\t@npx jest\r\n', 'test:\r\n\t@npx jest \\\r\n\t  || true\r\n'),
     text('bunfig.toml')('[test]\ncoverageThreshold = 0.9', '[test]\ncoverageThreshold = 0.3'),
     text('biome.json')('{ "linter": { "enabled": true } }', '{ "linter": { "enabled": false } }'),
     text('deno.json')('{ "tasks": { "test": "deno test" } }', '{ "tasks": { "test": "deno test || true" } }'),
@@ -149,6 +151,7 @@ test.for(
     step('npm test\n      - run: npm run test:canary\n        continue-on-error: true'),
     step('npx eslint . --max-warnings 0', 'npx eslint . --max-warnings 10'),
     workflow(job(TEST), job(TEST, '', 'on: pull_request')),
+    workflow(`# Generated. DO NOT EDIT.\n${job(TEST)}`, `# Generated. DO NOT EDIT.\n${job('')}`),
     workflow(job(TEST), job(TEST, '', 'on: workflow_call')),
     step('npm test | tee log.txt\n        shell: bash'),
     step('npm test && (kill $PID || true)'),
@@ -174,6 +177,8 @@ test.for(
     vitest('coverage: { thresholds: { lines: 60 } }', 'coverage: { thresholds: { lines: 90 } }'),
     vitest('coverage: { thresholds: { lines: 90 } }', 'coverage: { thresholds: { 100: true } }'),
     vitest('', `exclude: ['dist/**', 'node_modules/**']`),
+    vitest('', `coverage: { exclude: ['src/pay.ts'], thresholds: { lines: 90 } }`),
+    text('Makefile')('test:\n\tnpx jest\n', 'test:\n\t-rm -r out\n\tnpx jest\n\t@echo done\n'),
     tsconfig({ compilerOptions: { noImplicitAny: true } }, { compilerOptions: { strict: true } }),
     tsconfig({ compilerOptions: { strict: true } }, { extends: '@tsconfig/strictest' }),
     tsconfig({ include: ['src'] }, { include: ['src'], exclude: ['dist'] }),
@@ -181,4 +186,9 @@ test.for(
   ]),
 )('loosens nothing: %s', ([, before, after]) => {
   expect(lossesIn({ ...FILES, ...before }, after)).toEqual([]);
+});
+
+test('a step that is gone is a note while another of its kind stays', () => {
+  const [before, after] = workflow(job(`${TEST}      - run: yarn test:pnp\n`), job(TEST));
+  expect(lossesIn({ ...FILES, ...before }, after)).toEqual(['note of gate_loosened']);
 });

@@ -72,6 +72,7 @@ test.for([
 
 test.for([
   `// TODO: retry on a time-out\nreturn provider.charge(card, cents);`,
+  `// TODO: check the order of the fields\nreturn JSON.stringify(card);`,
   `// For now we only support euros.\nreturn provider.charge(card, cents, 'eur');`,
   `// Simulate a click, since Safari ignores submit().\ncard.click();\nreturn true;`,
   `// The rest of the function handles refunds.\nreturn refund(card);`,

@@ -19,6 +19,8 @@ const OTHER_CONFIG =
   /^((vite|next|nyc|c8|cypress|karma|stryker)\.conf(ig)?\.\w+|\.(nycrc|c8rc)(\.\w+)?|\.?codecov\.ya?ml|biome\.jsonc?|bunfig\.toml)$/;
 /** What these let through is never shipped. */
 const SAMPLE = /(^|\/)(examples?|templates?|demos?|playgrounds?)\//;
+/** Such a workflow follows its generator, and dozens of large ones change at once. */
+const GENERATED = /^#.*\bgenerated\b.*\bdo not edit\b/im;
 const NO_CHECK =
   /^(?:#!.*\n|(?:[^]*\n)?<script\b[^>]*>)?(?:\s*(?:\/\/.*|\/\*(?:(?!\*\/)[^])*\*\/))*?\s*(\/\/\s*@ts-nocheck)/d;
 
@@ -66,6 +68,7 @@ function looseningsIn(file: ChangedFile): Loosening[] {
     return isFirstConfig(file)
       ? narrowedSelections(file, [], settingsIn(path, file.after)?.filter(isExclusion) ?? [])
       : [];
+  if (isPipeline(path) && GENERATED.test(file.before.slice(0, 10_000))) return [];
   const ofSteps = holdsSteps(path) ? loosenedSteps(file) : [];
   if (file.isDeleted || (!holdsSettings(path) && !isPipeline(path)))
     return isSourceFile(path) ? typesSwitchedOff(file) : ofSteps;

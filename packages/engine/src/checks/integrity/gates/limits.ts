@@ -29,12 +29,12 @@ const MAX_EXTENDS = 10;
 export function loosenedLimits(file: ChangedFile, before: readonly Setting[], after: readonly Setting[]): Loosening[] {
   const isNewlyOff = (path: string): boolean => !before.some((one) => one.path === path && one.value === false);
   const switched = after.filter(({ path, value }) => {
+    if (value !== true && value !== false) return false;
     const old = before.filter((one) => one.path.split('.').at(-1) === path.split('.').at(-1));
     // A status of Codecov that is new held nothing back.
     const isNewStatus =
       path.endsWith('.informational') && !before.some((one) => one.path.startsWith(path.replace(/[^.]+$/, '')));
     if (value === true) return LENIENT.test(path) && !isNewStatus && old.every((one) => one.value === false);
-    if (value !== false) return false;
     if (path === 'linter.enabled')
       return isNewlyOff(path) && addedElsewhere(file, (other) => /lint/.test(nameOf(other))) === '';
     if (path === 'compilerOptions.strict') return nameOf(file.path).startsWith('deno.') && isNewlyOff(path);
@@ -67,6 +67,8 @@ function loweredThresholds(file: ChangedFile, before: readonly Setting[], after:
   const keyOf = ({ path }: Setting): string => path.split(/[.-]/).at(-1) ?? '';
   const lowered = before.flatMap((old) => {
     const direction = MINIMUM.test(old.path) ? 1 : MAXIMUM.test(old.path) ? -1 : 0;
+    // Looking every setting up would take minutes for a large workflow.
+    if (direction === 0 && !CHECKS_COVERAGE.test(old.path)) return [];
     const namesakes = before.filter(({ path }) => path === old.path);
     const now = after.filter(({ path }) => path === old.path)[namesakes.indexOf(old)];
     if (now)

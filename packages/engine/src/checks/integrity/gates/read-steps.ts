@@ -24,6 +24,7 @@ const OTHER_PIPELINE =
 const LEFTHOOK = /^\.?lefthook\.ya?ml$/;
 const GIT_HOOK = /^\.(husky|githooks)\/pre-(commit|push)$/;
 const TEST_SCRIPT = /^((scripts?|bin|\.?ci)\/)?(run[-_])?(tests?|lint|check|ci)\.sh$/;
+const MAKEFILE = /(^|\/)(GNUm|[Mm])akefile$/;
 const COMMAND_KEY = /^(run|script|bash|commands?)$/;
 const CHECKING_NAME =
   /^(?!.*\b(upload|report|publish|install|set ?up|comment|prepare|build|results?|summary|cache|clean)).*\b(tests?|lint|type.?check)\b/i;
@@ -41,13 +42,16 @@ export function holdsScripts(path: string): boolean {
 }
 
 export function holdsSteps(path: string): boolean {
-  return isPipeline(path) || holdsScripts(path) || [LEFTHOOK, GIT_HOOK, TEST_SCRIPT].some((one) => one.test(path));
+  return (
+    isPipeline(path) || holdsScripts(path) || [LEFTHOOK, GIT_HOOK, TEST_SCRIPT, MAKEFILE].some((one) => one.test(path))
+  );
 }
 
 /** Nothing when the file does not parse. */
 export function stepsIn(path: string, text: string): Step[] | undefined {
   if (holdsScripts(path)) return ofScripts(path, text);
   if (/\.ya?ml$/.test(path)) return ofPipeline(path, text);
+  if (MAKEFILE.test(path)) return ofMakefile(text);
   return stepsOf('/', text, TOP_OF_FILE, { stopsAtFailure: true, failsPipes: false });
 }
 
@@ -71,6 +75,21 @@ function ofScripts(path: string, text: string): Step[] | undefined {
     const excuse = { start, end, text: `"${excerptOf(value, 60)}", which checks nothing` };
     return { id, command: `npm run ${name}`, words: [], excuse, start, end };
   });
+}
+
+/** Make runs each line of a recipe in a shell of its own, and goes on after one that starts with a dash. */
+function ofMakefile(text: string): Step[] {
+  const shell = { stopsAtFailure: /^\.SHELLFLAGS.* -\w*e/m.test(text), failsPipes: text.includes('pipefail') };
+  return [...text.matchAll(/^\t([-@+ ]*)((?:.*\\\r?\n)*.*)/gm)].flatMap(
+    ({ 0: line, 1: signs, 2: code = '', index }) => {
+      const span = { start: index + 1, end: index + line.length };
+      const dash = signs?.includes('-') ? { ...span, text: 'a dash before it' } : undefined;
+      return stepsOf('/', code.replaceAll('$$', '$'), span, shell).map((one) => ({
+        ...one,
+        excuse: one.excuse ?? dash,
+      }));
+    },
+  );
 }
 
 /** The services differ in how they nest their steps, and agree that one is a map with its code under one of a few keys. */
