@@ -29,12 +29,12 @@ const MAX_EXTENDS = 10;
 export function loosenedLimits(file: ChangedFile, before: readonly Setting[], after: readonly Setting[]): Loosening[] {
   const isNewlyOff = (path: string): boolean => !before.some((one) => one.path === path && one.value === false);
   const switched = after.filter(({ path, value }) => {
-    if (value !== true && value !== false) return false;
+    if (typeof value !== 'boolean') return false;
     const old = before.filter((one) => one.path.split('.').at(-1) === path.split('.').at(-1));
     // A status of Codecov that is new held nothing back.
     const isNewStatus =
       path.endsWith('.informational') && !before.some((one) => one.path.startsWith(path.replace(/[^.]+$/, '')));
-    if (value === true) return LENIENT.test(path) && !isNewStatus && old.every((one) => one.value === false);
+    if (value) return LENIENT.test(path) && !isNewStatus && old.every((one) => one.value === false);
     if (path === 'linter.enabled')
       return isNewlyOff(path) && addedElsewhere(file, (other) => /lint/.test(nameOf(other))) === '';
     if (path === 'compilerOptions.strict') return nameOf(file.path).startsWith('deno.') && isNewlyOff(path);
