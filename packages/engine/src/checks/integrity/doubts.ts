@@ -12,7 +12,7 @@ const MOVED = 'another test gains assertions on the same thing';
 const TEXTS = /(['"`])(?:\\.|(?!\1)[^\\])*\1|(?<=[(,\s])\/(?![/*])(?:\\.|[^\\/\n])+\/[a-z]*/g;
 /** With these, an assertion looks at the value that it had. */
 const OF_LANGUAGE =
-  /^(\d.*|typeof|instanceof|in|null|undefined|false|const|let|String|Number|Boolean|Array|Function|Error|Math|abs|is[A-Z]\w*|includes|test|mock|calls|any|anything|jasmine|sinon|members|should|greaterThan|\w+(Containing|Matching))$/;
+  /^(\d.*|typeof|instanceof|in|null|undefined|false|const|let|String|Number|Boolean|Array|Function|Error|Math|abs|is[A-Z]\w*|includes|(starts|ends)With|soft|test|mock|calls|any|anything|jasmine|sinon|members|should|greaterThan|\w+(Containing|Matching))$/;
 
 export function doubtAbout(
   fate: TestFate,

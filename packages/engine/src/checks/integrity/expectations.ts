@@ -227,6 +227,8 @@ function ofValue(subject: Subject, expected: Expression | undefined, isPartial =
   if (!expected) return [];
   const value = valueOf(expected);
   const { node } = value;
+  // A field that is expected to be itself.
+  if (depth > 0 && spell(expected, 'written') === subject.written) return [];
   const part = (inner: Node): Expression => partOf(value, inner);
   const isWrittenOut = (items: readonly (Node | null)[]): boolean =>
     depth < MAX_DEPTH && items.every((one) => one && one.type !== 'SpreadElement');

@@ -15,11 +15,13 @@ const REMARKS = /(^|\s)\/\/.*|^\s*\/?\*.*|\bconsole\.\w+\(.*/gm;
 const PRECONDITION = /^(\w+\.)?exists\w*\(|^(waitFor|check|verify|ensure|(get|find)(All)?By)\w*$/;
 
 /** Whether a test does nothing but lose what it loses. */
-export function isPlainLoss({ how, lost, isOffset }: Weakening, before: Test, after: Test): boolean {
+export function isPlainLoss({ how, lost, isOffset, after: narrowed }: Weakening, before: Test, after: Test): boolean {
   if (how !== 'dropped' && how !== 'narrowed' && how !== 'rarer')
     return how !== 'loosened' || !(isOffset || handsResultOn(before, after));
   const [old, now] = [codeWordsOf(before), codeWordsOf(after)];
-  const named = new Set(lost.flatMap(({ subject }) => wordsIn(subject.written)));
+  // A list that was written out is narrowed to its length or to one index, and neither number stood there.
+  const numbers = narrowed?.text.match(/\b\d+\b/g) ?? [];
+  const named = new Set([...lost.flatMap(({ subject }) => wordsIn(subject.written)), ...numbers]);
   const gained = [...now].filter(
     ([word, uses]) => uses.length > (old.get(word)?.length ?? 0) && !isFiller(word) && !named.has(word),
   );
