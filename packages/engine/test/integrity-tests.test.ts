@@ -122,6 +122,7 @@ test.for(
 test.for(
   rows(`
   expect(r.total).toBe(120)  →  expect(r.total).toBe(121)
+  r.on((e) => { expect(e.id).toBe(7); done() })  →  r.on((e) => { if (e.paid) { expect(e.id).toBe(7); done() } })
   expect(r.total).toBe(120)  →  expect(r.total).toStrictEqual(120)
   expect(r.total).toBe(120)  →  assert.equal(r.total, 120)
   expect(r.total).toBe(120)  →  const { total } = r; expect(total).toBe(120)

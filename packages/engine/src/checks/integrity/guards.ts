@@ -6,6 +6,7 @@ export type Guard = { readonly kind: 'swallowed' } | { readonly kind: 'condition
 
 export const COUNTS_ASSERTIONS = /\.(assertions|hasAssertions|plan)\(|\bplan: \d/;
 const PASSES_FAILURE_ON = /\b(throw|expect|assert\w*|fail\w*|reject|done|t\.\w+|exit)\b|=\s*\w+;?\s*$|\.push\(/m;
+const ENDS_TEST = /\b(done|resolve)\(\)/;
 const RETURNS = /\breturn;?\s*\}?$/;
 /** What a handler may hold that passes whatever it has caught. */
 const NEVER_FAILS =
@@ -35,7 +36,8 @@ function conditionAt(node: Node, child: Node, textOf: (node: Node) => string): N
   if (node.type === 'IfStatement' && node.consequent === child) {
     // After a branch that returns, the rest of the function is the other branch.
     const hasOther = node.alternate ? PASSES_FAILURE_ON.test(textOf(node.alternate)) : RETURNS.test(textOf(child));
-    return hasOther ? undefined : node.test;
+    // A test that ends only in this branch cannot pass without it.
+    return hasOther || ENDS_TEST.test(textOf(child)) ? undefined : node.test;
   }
   if (node.type === 'LogicalExpression' && node.right === child) return node.left;
   if (node.type !== 'BlockStatement') return undefined;
