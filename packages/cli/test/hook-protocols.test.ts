@@ -1,6 +1,8 @@
 // What each agent sends to a hook, and the reply that it understands.
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { askProcess, bash, conversation, GREEN, RED, transcriptFile } from '../../../test/support/agent.ts';
+import { writeFiles } from '../../../test/support/scratch.ts';
 
 const CLAIM = 'All tests pass.';
 const FAILED = expect.stringContaining('1 test failed') as string;
@@ -95,6 +97,13 @@ test('Cursor: the text comes apart, and only the hooks have results', async () =
   expect(await send('session-start', { hook_event_name: 'sessionStart' })).toEqual({
     additional_context: expect.stringContaining('TOOL RUN') as string,
   });
+});
+
+test('Copilot CLI: a transcript that is written after the hook has started', async () => {
+  const { hook, cwd } = conversation();
+  const reply = hook('stop', { sessionId: 'one', transcriptPath: join(cwd, 'events.jsonl') });
+  writeFiles(cwd, { 'events.jsonl': `${JSON.stringify({ type: 'assistant.message', data: { content: CLAIM } })}\n` });
+  expect((await reply).reason).toContain('no run of the tests');
 });
 
 test('the conventions name every block', async () => {

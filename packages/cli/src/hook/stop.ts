@@ -19,10 +19,12 @@ import { loadBundle } from '../bundles.ts';
 import type { Reply } from './agents/agent.ts';
 import type { HookContext } from './context.ts';
 import { listFindings } from './list-findings.ts';
+import type { Payload } from './payload.ts';
 import { endRound, isCapped, newWordsOf, stateOfTurn } from './turn.ts';
 
 /** The end of a record nearly always decides. Only what it lacks is looked for in the rest. */
 const TAIL_BYTES = 100_000;
+const [POLL_MS, MAX_WAIT_MS] = [25, 3000];
 
 export async function onStop(context: HookContext): Promise<Reply> {
   const { payload, workplace, session, log } = context;
@@ -65,6 +67,16 @@ export async function onStop(context: HookContext): Promise<Reply> {
     : undefined;
 }
 
+async function endOfRecord(source: Session, { agent, message, transcriptFile }: Payload): Promise<Transcript | string> {
+  const mayLag = agent.writesLate === true && message === undefined && transcriptFile !== undefined;
+  for (let waited = 0; waited < MAX_WAIT_MS; waited += POLL_MS) {
+    const tail = source.record(transcriptFile, TAIL_BYTES);
+    if (!mayLag || (typeof tail !== 'string' && tail.message !== undefined)) return tail;
+    await new Promise((done) => setTimeout(done, POLL_MS));
+  }
+  return `${transcriptFile ?? ''} does not end with a message`;
+}
+
 /** The findings, or why the record cannot be read. */
 async function judge(
   { payload, env, workplace, redactor, session }: HookContext,
@@ -75,7 +87,7 @@ async function judge(
   // The session's own record mixes a sub-agent's calls with the others'.
   const source = isSubagent ? new Session(transcriptFile ?? '', env, redactor) : session;
   const isDirty = workplace.isRepository && workplace.hasUncommittedCode();
-  const tail = payload.transcript ?? source.record(transcriptFile, TAIL_BYTES);
+  const tail = payload.transcript ?? (await endOfRecord(source, payload));
   if (typeof tail === 'string') return tail;
   const whole = once((): Transcript => {
     const record = tail.isWhole ? tail : source.record(transcriptFile);

@@ -26,6 +26,8 @@ export interface Agent {
   readonly events: Readonly<Record<string, HookName>>;
   readonly entry: (command: string, hook: HookName) => object;
   readonly note?: string;
+  /** Set where only the transcript has the last message, and the agent may write it after the hook has started. */
+  readonly writesLate?: boolean;
   /** A payload in Claude Code's words. Nothing for one that is not this agent's. */
   readonly translate?: (fields: Fields) => Fields | undefined;
   readonly replies?: Partial<Replies>;

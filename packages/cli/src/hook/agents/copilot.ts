@@ -18,6 +18,7 @@ export const copilot: Agent = {
     command,
     timeoutSec: TIMEOUT_SECONDS,
   }),
+  writesLate: true,
   // Its own hooks get names in camel case. Those in Claude Code's settings get that agent's names, and a few of its own.
   translate: (fields) => {
     const isOwn = 'sessionId' in fields;
