@@ -8,9 +8,11 @@ const KEYWORDS =
   /(?<![a-z])(?:if|for|while|with|do|new|async|yield|class|namespace|module|global|typeof|void|delete|keyof|unique|readonly|infer|asserts|abstract)(?![a-zA-Z])|\$\{/g;
 const LIGHT_KEYWORDS = /(?<![a-z])(?:await|in|instanceof|as|satisfies|is|extends)(?![a-zA-Z])/g;
 
+const [HEAVY_MARKS, LIGHT_MARKS] = ['([{<=?:@!\\', '.+-*/%^&|~>`'];
 const COSTS = new Uint16Array(256);
-for (const byte of Buffer.from('([{<=?:@!\\')) COSTS[byte] = HEAVY;
-for (const byte of Buffer.from('.+-*/%^&|~>`')) COSTS[byte] = LIGHT;
+for (const byte of Buffer.from(HEAVY_MARKS)) COSTS[byte] = HEAVY;
+for (const byte of Buffer.from(LIGHT_MARKS)) COSTS[byte] = LIGHT;
+const [NOT_HEAVY, NOT_LIGHT] = [allBut(HEAVY_MARKS), allBut(LIGHT_MARKS)];
 
 const [OPENS, CLOSES, MAY_START_TEXT] = [1, 2, 3];
 const ROLES = new Uint8Array(256);
@@ -27,11 +29,22 @@ export const stackNeededFor = memoizeLast(
 /** A quarter is left for the callers, and for builds whose frames are larger. */
 export function fitsStack(code: string, megabytes: number): boolean {
   const room = megabytes * 2 ** 20 * 0.75;
-  return code.length * HEAVY * 1.5 <= room || stackNeededFor(code) <= room;
+  return code.length * HEAVY * 1.5 <= room || roughNeedOf(code) <= room || stackNeededFor(code) <= room;
 }
 
-function neededForWords(code: string): number {
-  return (code.match(KEYWORDS)?.length ?? 0) * HEAVY + (code.match(LIGHT_KEYWORDS)?.length ?? 0) * 2 * LIGHT;
+/** The plain sum, which is enough for most files. Patterns count far faster than a loop that has not been optimised yet. */
+const roughNeedOf = memoizeLast((code: string): number => {
+  const [heavy, light] = [code.replace(NOT_HEAVY, '').length, code.replace(NOT_LIGHT, '').length];
+  return neededForWords(code) + heavy * HEAVY + light * LIGHT;
+});
+
+const neededForWords = memoizeLast(
+  (code: string): number =>
+    (code.match(KEYWORDS)?.length ?? 0) * HEAVY + (code.match(LIGHT_KEYWORDS)?.length ?? 0) * 2 * LIGHT,
+);
+
+function allBut(marks: string): RegExp {
+  return new RegExp(`[^${marks.replace(/./g, '\\$&')}]+`, 'g');
 }
 
 /**
