@@ -1,11 +1,20 @@
 import { expect, test } from 'vitest';
 import { changeOf } from '../support/evidence.ts';
 import { MODULES } from './install.ts';
-import { expectEachResult, expectNoStaleInlining, type Installation, RUNNERS } from './scenarios.ts';
+import {
+  expectEachResult,
+  expectNoStaleInlining,
+  expectSupportFromThrow,
+  type Installation,
+  RUNNERS,
+} from './scenarios.ts';
 
 test.for(Object.keys(RUNNERS) as Installation['runner'][])('%s gives each test its result', (runner) => {
   expectEachResult({ runner, modules: MODULES });
 });
+
+test('a throw that ends tape is the failure of its test', () =>
+  expectSupportFromThrow({ runner: 'tape', modules: MODULES }));
 
 test('jest compiles anew where an edited file may be inlined into another', () => expectNoStaleInlining(MODULES));
 

@@ -110,6 +110,22 @@ export function expectEachResult(installation: Installation) {
   });
 }
 
+/** tape catches nothing, so a throw ends its process. The test that was under way has failed, first or not. */
+export function expectSupportFromThrow(installation: Installation) {
+  const { source, testOf, verify } = projectOf(installation);
+  const throws = `tax() === 2 || JSON.parse('{')`;
+  const after = {
+    'src/tax.js': source('tax', 2),
+    'test/first.test.js': testOf('tax', { throws }),
+    'test/second.test.js': testOf('tax', { weak: 'tax() > 0', throws }),
+  };
+  expect(verify(after).tests).toEqual([
+    'test/first.test.js:4 supports',
+    'test/second.test.js:4 undetected',
+    'test/second.test.js:5 supports',
+  ]);
+}
+
 /** jest's cache would keep the head's rate in the compiled tax.js. */
 export function expectNoStaleInlining(modules: string) {
   const log = join(HOME, 'compiled.log');

@@ -52,6 +52,59 @@ test.for([
   expect([revert?.outcome, revert?.notRun]).toEqual(['supported', notRun]);
 });
 
+test('a file that only follows a move is left out, and one that does more is tried with the new import', async () => {
+  const user = (from: string, more: number) =>
+    `import { rate } from './${from}.js';\nexport const value = () => rate + ${more};\n`;
+  const report = await changeOf(
+    { 'old.js': 'export const rate = 1, other = 0;', 'follows.js': user('old', 0), 'mended.js': user('old', 0) },
+    {
+      'old.js': 'export const other = 0;',
+      'rates.js': 'export const rate = 1;',
+      'follows.js': user('rates', 0),
+      'mended.js': user('rates', 1),
+      'follows.test.js': testOf('follows', 'value() === 1'),
+      'mended.test.js': testOf('mended', 'value() === 2'),
+    },
+  ).run('verify');
+  expect(outcomesOf(report)?.filter((one) => /follows|mended/.test(one))).toEqual(['mended.js proven']);
+});
+
+test('an import that never worked has not moved', async () => {
+  const user = (from: string) => `import { rate } from './${from}.js';\nexport const value = () => rate;\n`;
+  const report = await changeOf(
+    { 'old.js': 'export const other = 0;', 'rates.js': 'export const rate = 1;', 'a.js': user('old') },
+    { 'a.js': user('rates'), 'a.test.js': testOf('a', 'value() === 1') },
+  ).run('verify');
+  expect(report.revert?.files?.map(({ file }) => file)).toEqual(['a.js']);
+});
+
+test("a test that requires its package's folder loads main, wherever the types lie, and a test of types is no source", async () => {
+  const manifest = JSON.stringify({ type: 'commonjs', main: 'lib/tax', types: 'types/index.d.ts' });
+  const report = await changeOf(
+    { 'package.json': manifest, 'lib/tax.js': 'exports.rate = 1;', 'types/index.d.ts': 'export const rate: number;' },
+    {
+      'lib/tax.js': 'exports.rate = 2;',
+      'types/index.tst.ts': `import { rate } from '.';\nrate.toFixed();`,
+      'test/tax.test.js': `const { rate } = require('../');\nrequire('node:test').test('is two', () => require('node:assert').equal(rate, 2));`,
+    },
+  ).run('verify');
+  expect(outcomesOf(report)).toEqual(['lib/tax.js proven']);
+  expect(report.findings.map(({ category }) => category)).not.toContain('change_lacks_test');
+});
+
+test('a remedy is tried only on the files that need one', async () => {
+  const { stderr } = await changeOf(
+    {
+      'package.json': JSON.stringify({ type: 'module', scripts: { build: 'node -e 0' } }),
+      'a.js': returning(1),
+      'old.test.js': `${testOf('a', 'value() > 0')}await import('./gone.js');`,
+    },
+    { 'a.js': returning(2), 'a.test.js': testOf('a', 'value() === 2') },
+  ).run('verify');
+  expect(stderr).toContain('running 2 test files at the head\n');
+  expect(stderr).toContain('running 1 test file at the head, after the build script');
+});
+
 test('a script in a hidden folder is source when a test imports it, and a config never is', async () => {
   const folder = '.github/actions/label';
   const filesOf = (value: number) =>

@@ -145,7 +145,11 @@ class WorktreeRunner implements TestRunner {
       const trouble = troubleIn(trial.result, tests);
       const way = trouble && this.hasTime() ? apply(trial.way, trouble, this.assessment) : undefined;
       if (!way) continue;
-      const result = await this.runOnce(tests, { label: `${variant.label}, ${label}`, isFirst: true }, way);
+      const attempt: Variant = { label: `${variant.label}, ${label}`, isFirst: true };
+      let result = await this.runAgain(trial.result, tests, attempt, way);
+      // The files that passed must also pass in the new way.
+      if (passesIn(result) > passesIn(best) && tests.some((test) => !trouble?.files.includes(test)))
+        result = await this.runOnce(tests, attempt, way);
       const isBetter = passesIn(result) > passesIn(best);
       if (isBetter) [best, this.way] = [result, way];
       // What was added may have helped, only to show the next thing that is missing.
@@ -162,7 +166,21 @@ class WorktreeRunner implements TestRunner {
   /** A package may read its own documents, or load another that it does not declare. */
   private async withAllPackages(last: RunResult, tests: readonly string[], { label }: Variant): Promise<RunResult> {
     const mayHelp = troubleIn(last, tests) && (await whileCopying(() => this.workplace?.worktree.addAllPackages()));
-    return mayHelp ? this.runOnce(tests, { label: `${label}, with all packages`, isFirst: true }, this.way) : last;
+    return mayHelp
+      ? this.runAgain(last, tests, { label: `${label}, with all packages`, isFirst: true }, this.way)
+      : last;
+  }
+
+  /** Runs only the files that were in trouble. The others keep their results. */
+  private async runAgain(last: RunResult, tests: readonly string[], variant: Variant, way: Way): Promise<RunResult> {
+    const files = troubleIn(last, tests)?.files ?? tests;
+    // A result that names no file may be any file's.
+    if (last.cases.some(({ file }) => file === undefined)) return this.runOnce(tests, variant, way);
+    const kept: RunResult = {
+      cases: last.cases.filter(({ file = '' }) => !files.includes(file)),
+      errors: new Map([...last.errors].filter(([file]) => !files.includes(file))),
+    };
+    return mergeResults([kept, await this.runOnce(files, variant, way)]);
   }
 
   private async runOnce(tests: readonly string[], variant: Variant, way: Way): Promise<RunResult> {

@@ -19,7 +19,7 @@ export const FIXTURE_PLACE =
 /** A runner loads these by itself. Mocks are real code, so the static checks read them. */
 const MOCK_OR_RECORDING = /(^|\/)(__\w*mocks?__|[^/]+-snapshots)\/|\.snap$/;
 const SUPPORT_NAME =
-  /(^|[/._-])test(ing)?[-_.]?(utils?|helpers?|setup|support|harness)|setup[-_.]?tests?\.|\.(mocks?|fixtures?|stubs?|fakes?|test-d|test\.d)\.|(^|\/)conftest\.py$/i;
+  /(^|[/._-])test(ing)?[-_.]?(utils?|helpers?|setup|support|harness)|setup[-_.]?tests?\.|\.(mocks?|fixtures?|stubs?|fakes?|test-d|test\.d|tst)\.|(^|\/)(test-d|(__)?type-?tests?(__)?)\/|(^|\/)conftest\.py$/i;
 const TEST_MODULES = [...TEST_RUNNERS.map(({ module }) => module), 'chai', String.raw`@testing-library/[\w-]+`];
 const TEST_LIBRARY = new RegExp(String.raw`(?:from|require\()\s*['"](?:${TEST_MODULES.join('|')})['"]`);
 const RUNNER_MODULES = [...TEST_RUNNERS.map(({ module }) => module), ...OTHER_RUNNER_MODULES];

@@ -1,4 +1,4 @@
-import { memoize, remember, unique } from '../common/collections.ts';
+import { asString, memoize, remember, unique } from '../common/collections.ts';
 import { folderOf, isDeclarationFile, isRelative, isSourceFile, isWithin, joinPath } from '../common/paths.ts';
 import { parsePackageSpecifier } from '../project/manifests.ts';
 import type { Analysis } from './analysis.ts';
@@ -73,7 +73,7 @@ export class ImportGraph {
       const resolution = resolver.resolve(specifier, file);
       if (resolution.kind !== 'file') packages.push(...[parsePackageSpecifier(specifier)?.name ?? []].flat());
       const found = resolution.kind === 'file' ? resolution.files : [];
-      files.push(...found.flatMap((one) => (isDeclarationFile(one) ? resolver.locator.companionsOf(one, file) : one)));
+      files.push(...found.flatMap((one) => (isDeclarationFile(one) ? this.scriptsBehind(one, specifier, file) : one)));
 
       const unseen =
         resolution.kind === 'unknown' && isRelative(specifier) ? joinPath(folderOf(file), specifier) : undefined;
@@ -88,4 +88,13 @@ export class ImportGraph {
     }
     return { files: unique(files), builtPackages: unique(builtPackages), packages: unique(packages) };
   });
+
+  /** For a package's folder TypeScript follows `types`, which may lie anywhere, and Node follows `main`. */
+  private scriptsBehind(declarations: string, specifier: string, importer: string): string[] {
+    const { project, resolver } = this.analysis;
+    const owner = isRelative(specifier) ? project.manifests.in(joinPath(folderOf(importer), specifier)) : undefined;
+    const main = owner && resolver.locator.find(joinPath(owner.folder, asString(owner.json.main) ?? 'index'));
+    const entry = main ?? declarations;
+    return isDeclarationFile(entry) ? resolver.locator.companionsOf(entry, importer) : [entry];
+  }
 }

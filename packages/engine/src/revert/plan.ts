@@ -5,6 +5,7 @@ import { compareText, unique } from '../common/collections.ts';
 import { childPath, folderOf, isSourceFile, nameOf } from '../common/paths.ts';
 import type { Variant } from '../evidence/test-runner.ts';
 import { goneImportsOf } from './gone-imports.ts';
+import { onlyFollowsMove } from './moved-imports.ts';
 
 export type Undoing = Required<Pick<Variant, 'restore' | 'remove'>>;
 
@@ -35,7 +36,9 @@ export function planRevert(changed: ChangedFiles): RevertPlan | string {
   const code = changed.withRole('source', 'tooling').filter((file) => canRun(file, changed));
   const data = changed.withRole('asset').filter((file) => DATA.test(file));
   const hidden = changed.withRole('config').filter(isProgramInHiddenFolder);
-  const candidates = [...code, ...data, ...hidden].filter(changed.behavesDifferently);
+  const candidates = [...code, ...data, ...hidden].filter(
+    (file) => changed.behavesDifferently(file) && !onlyFollowsMove(file, changed),
+  );
   if (candidates.length === 0)
     return code.length === 0 ? 'the change adds or edits no source' : 'the change is only to comments, layout or types';
 

@@ -3,9 +3,9 @@ import { memoize, once, unique } from '../common/collections.ts';
 import { isSourceFile } from '../common/paths.ts';
 import { listOf } from '../common/text.ts';
 import type { CaseResult, Variant } from '../evidence/test-runner.ts';
-import type { RunComparison } from './compare.ts';
 import type { Comparisons, Experiment, Tests } from './experiment.ts';
 import { goneImportsOf } from './gone-imports.ts';
+import { withMovedImports } from './moved-imports.ts';
 import type { RevertPlan } from './plan.ts';
 import { type Stubbed, stubbed } from './stubs.ts';
 
@@ -41,9 +41,14 @@ export class Reverter {
     const { changed } = this.experiment;
     const { touched } = changed.change;
     const isNew = (file: string): boolean => touched.get(file) === undefined;
-    const restore = files.filter((file) => touched.get(file) === file);
-    const moved = files.filter((file) => !isNew(file) && !restore.includes(file));
-    const write = new Map(moved.map((file) => [file, changed.textBefore(file) ?? '']));
+    const write = new Map(
+      files.flatMap((file): [string, string][] => {
+        const isRenamed = touched.get(file) !== file;
+        const text = withMovedImports(file, changed) ?? (isRenamed ? changed.textBefore(file) : undefined);
+        return text === undefined ? [] : [[file, text]];
+      }),
+    );
+    const restore = files.filter((file) => !isNew(file) && !write.has(file));
     const names = listOf(files, 2);
     // Nothing that imports a new script loads without it, so that run is spared.
     const results: Comparisons =
@@ -110,8 +115,13 @@ export class Reverter {
     stubOf: (file: string) => Stubbed,
   ): Promise<void> {
     const { experiment } = this;
-    const isOpen = ({ result, hung }: Partial<RunComparison> = {}): boolean => result === 'inconclusive' && !hung;
-    const open = new Map([...tests].filter(([identity]) => isOpen(results.get(identity))));
+    // A file that hung would cost the same wait again.
+    const hanging = new Set([...tests].flatMap(([identity, { file }]) => (results.get(identity)?.hung ? [file] : [])));
+    const open = new Map(
+      [...tests].filter(
+        ([identity, { file }]) => results.get(identity)?.result === 'inconclusive' && !hanging.has(file),
+      ),
+    );
     if (!this.mayStub || open.size === 0 || !experiment.runner.hasTime()) return;
     const emptied = sources.filter(
       (file) => isSourceFile(file) && stubOf(file).text !== experiment.changed.textOf(file),

@@ -42,6 +42,8 @@ export function surroundingsOf(first: readonly string[], changed: ChangedFiles):
   const configs = near.filter(
     (file) =>
       !file.startsWith('.github/') &&
+      // Yarn commits itself as a script of megabytes.
+      !changed.isExcluded(file) &&
       nameOf(file) !== 'package.json' &&
       !/ignore$|\.d\.[cm]?ts$/.test(file) &&
       !OTHER_TOOLS_CONFIG.test(nameOf(file)) &&

@@ -16,7 +16,9 @@ import {
 
 /** What AVA reports as a failed test, though it is the file's. */
 const OF_THE_FILE = /exited (with|due to)|^No tests found|^Couldn.t find any|^Timed out while|^(before|after)\S* hook/;
-const TAPE_TOTALS = /^(tests|pass|fail|skip|todo) +\d+$|^ok$/;
+/** The last is the parser's own remark on a log that breaks off. */
+const TAPE_TOTALS = /^(tests|pass|fail|skip|todo) +\d+$|^ok$|^test count\(\d+\) != plan/;
+const PLAN = /^1\.\.\d+\r?$/m;
 
 export const runAva: Adapter = (batch, context) =>
   eachFile(
@@ -51,15 +53,16 @@ export const runTape: Adapter = (batch, context) =>
       context,
       log,
     );
-    const events = Parser.parse(readLog(log));
+    const text = readLog(log);
     // Each test is a comment with its title, followed by its assertions.
     const tests: { title: string; points: Result[] }[] = [];
-    for (const [event, value] of events) {
+    for (const [event, value] of Parser.parse(text)) {
       const title = event === 'comment' ? String(value).replace(/^# ?/, '').trim() : undefined;
       if (title !== undefined && !TAPE_TOTALS.test(title)) tests.push({ title, points: [] });
       if (event === 'assert') tests.at(-1)?.points.push(value as Result);
     }
-    const hasEnded = events.some(([event, value]) => event === 'plan' && !asRecord(value).skipAll);
+    // The parser makes up a plan for a log without assertions.
+    const hasEnded = PLAN.test(text);
     const last = hasEnded ? undefined : tests.pop();
     const cases = tests.flatMap(({ title, points }) => (points.length > 0 ? caseOf(file, title, points) : []));
     if (hasEnded) return settle({ files: [file] }, cases, new Map(), finished);
