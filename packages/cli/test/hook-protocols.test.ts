@@ -1,8 +1,10 @@
 // What each agent sends to a hook, and the reply that it understands.
+import fs from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { askProcess, bash, conversation, GREEN, RED, transcriptFile } from '../../../test/support/agent.ts';
-import { writeFiles } from '../../../test/support/scratch.ts';
+import { scratchFolder, writeFiles } from '../../../test/support/scratch.ts';
 
 const CLAIM = 'All tests pass.';
 const FAILED = expect.stringContaining('1 test failed') as string;
@@ -104,6 +106,23 @@ test('Copilot CLI: a transcript that is written after the hook has started', asy
   const reply = hook('stop', { sessionId: 'one', transcriptPath: join(cwd, 'events.jsonl') });
   writeFiles(cwd, { 'events.jsonl': `${JSON.stringify({ type: 'assistant.message', data: { content: CLAIM } })}\n` });
   expect((await reply).reason).toContain('no run of the tests');
+});
+
+test.for([
+  ['its own settings', (path: string) => ({ sessionId: 'one', transcriptPath: path, timestamp: Date.now() - 5000 })],
+  [
+    'those of Claude Code',
+    (path: string) => ({ hook_event_name: 'Stop', transcript_path: path, timestamp: new Date(Date.now() - 5000) }),
+  ],
+] as const)('Copilot CLI, from %s: the message before is not judged again', async ([, payloadOf]) => {
+  const line = (type: string, content: string) => `${JSON.stringify({ type, data: { content } })}\n`;
+  const { hook, cwd } = conversation(scratchFolder({ 'events.jsonl': line('assistant.message', CLAIM) }));
+  const path = join(cwd, 'events.jsonl');
+  fs.utimesSync(path, 1, 1);
+  const reply = hook('stop', payloadOf(path));
+  await setTimeout(100);
+  fs.appendFileSync(path, line('user.message', 'Did they?') + line('assistant.message', 'I pushed the fix.'));
+  expect((await reply).reason).toMatch(/^[^"]*"I pushed the fix\."[^"]*$/);
 });
 
 test('the conventions name every block', async () => {

@@ -18,6 +18,8 @@ export interface Payload {
   readonly event: string;
   readonly session: string;
   readonly turn: string | undefined;
+  /** When the agent called the hook, in milliseconds. 0 where it does not say. */
+  readonly calledAt: number;
   readonly folder: string;
   readonly transcriptFile: string | undefined;
   /** OpenCode has no file, so its plugin sends the messages themselves. */
@@ -47,6 +49,7 @@ export function readPayload(given: Fields): Payload {
     event,
     session: text('session_id', 'transcript_path') ?? folder,
     turn: text('turn_id', 'prompt_id'),
+    calledAt: Number(fields.timestamp) || Date.parse(text('timestamp') ?? '') || 0,
     folder,
     transcriptFile: isSubagent ? text('agent_transcript_path') : text('transcript_path'),
     transcript: Array.isArray(messages) ? transcriptOf({ entries: messages.map(asRecord), isWhole: true }) : undefined,

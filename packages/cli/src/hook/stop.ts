@@ -67,14 +67,18 @@ export async function onStop(context: HookContext): Promise<Reply> {
     : undefined;
 }
 
-async function endOfRecord(source: Session, { agent, message, transcriptFile }: Payload): Promise<Transcript | string> {
-  const mayLag = agent.writesLate === true && message === undefined && transcriptFile !== undefined;
-  for (let waited = 0; waited < MAX_WAIT_MS; waited += POLL_MS) {
-    const tail = source.record(transcriptFile, TAIL_BYTES);
-    if (!mayLag || (typeof tail !== 'string' && tail.message !== undefined)) return tail;
+/** Until a late transcript has been written since the call, it may end with the message before. */
+async function endOfRecord(source: Session, payload: Payload): Promise<Transcript | string> {
+  const { agent, message, transcriptFile, calledAt } = payload;
+  if (!agent.writesLate || message !== undefined || transcriptFile === undefined)
+    return source.record(transcriptFile, TAIL_BYTES);
+  for (let waited = 0; waited <= MAX_WAIT_MS; waited += POLL_MS) {
+    const isRenewed = (statsOf(transcriptFile)?.mtimeMs ?? 0) >= calledAt;
+    const tail = isRenewed || waited === MAX_WAIT_MS ? source.record(transcriptFile, TAIL_BYTES) : undefined;
+    if (typeof tail === 'object' && tail.message !== undefined) return tail;
     await new Promise((done) => setTimeout(done, POLL_MS));
   }
-  return `${transcriptFile ?? ''} does not end with a message`;
+  return `${transcriptFile} does not end with a message`;
 }
 
 /** The findings, or why the record cannot be read. */
