@@ -36,11 +36,11 @@ export function runCommand(args: readonly string[], beforeCheck?: () => void): P
 function tuneForCheck(): void {
   setFlagsFromString('--no-turbo-inlining');
   // A later V8 may lack these flags, and would complain of them.
-  if (!process.versions.node.startsWith('20.')) return;
+  const major = parseInt(process.versions.node);
   // Node 20's calls code hot far sooner than later ones do.
-  setFlagsFromString('--interrupt-budget=700000');
+  if (major === 20) setFlagsFromString('--interrupt-budget=700000');
   // Most of what a check allocates stays alive, so a young generation that grows in steps only copies it more often.
-  setFlagsFromString('--semi-space-growth-factor=16');
+  if (major <= 22) setFlagsFromString('--semi-space-growth-factor=16');
 }
 
 function explainFailure(error: unknown): ExitCode {

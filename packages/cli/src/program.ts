@@ -41,6 +41,7 @@ export async function run(args: readonly string[], beforeCheck?: () => void): Pr
     .option('--mutants', 'also try wrong versions of the added lines')
     .option('--save-evidence <file>', 'also write the evidence there, for another job to upload')
     .action(async (flags: VerifyFlags) => {
+      beforeCheck?.();
       code = await loadBundle('other-commands').runVerify(flags);
     });
 

@@ -30,7 +30,7 @@ export function changeHeadOf(repository: Repository, commit: string, env: Enviro
 /** Sends records to the server, if there is one, after any that are still waiting. Each waits in the git folder until it is acknowledged. */
 export async function sendEvidence(records: readonly EvidenceRecord[], cwd: string, env: Environment): Promise<void> {
   const client = Client.from(env);
-  const { repository } = locate(cwd);
+  const repository = client && locate(cwd).repository;
   if (!client || !repository) return;
   // What waits for one server is not for another.
   const outbox = join(stateFolderOf(repository), 'outbox', digestOf(env.IZRI_API_URL ?? '').slice(0, 16));

@@ -17,6 +17,9 @@ import {
   summaryOfOutput,
 } from './adapter.ts';
 
+/** vitest reports only the stack of a time-out, and that starts with this placeholder. */
+const TIME_OUT = /^Error: STACK_TRACE_ERROR/;
+
 export const runVitest: Adapter = async (batch, context) => {
   const report = context.newReportPath();
   const files = batch.files.map((file) => join(context.root, file));
@@ -109,6 +112,7 @@ function caseOf(file: string, result: Record<string, unknown>, pending: CaseResu
     title,
     line: typeof line === 'number' ? line : undefined,
     status: status === 'passed' || status === 'failed' ? status : status === 'pending' ? pending : 'skipped',
-    message: status === 'failed' ? asStrings(result.failureMessages)[0] : undefined,
+    message:
+      status === 'failed' ? asStrings(result.failureMessages)[0]?.replace(TIME_OUT, 'The test timed out.') : undefined,
   };
 }
