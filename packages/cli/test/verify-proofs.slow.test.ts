@@ -92,6 +92,18 @@ test("a test that requires its package's folder loads main, wherever the types l
   expect(report.findings.map(({ category }) => category)).not.toContain('change_lacks_test');
 });
 
+test('a script among the tests that may hold some in an unknown form is no ground for an accusation', async () => {
+  const report = await changeOf(
+    { 'a.js': returning(1), 'a.test.js': testOf('a', 'value() > 0') },
+    {
+      'a.js': returning(2),
+      'tests/a.js': `import { value } from '../a.js';\nimport demand from 'demand';\ndemand(value, 2);`,
+    },
+  ).run('verify');
+  expect([report.revert?.outcome, outcomesOf(report)]).toEqual(['inconclusive', ['a.js inconclusive']]);
+  expect(report.revert?.summary).toContain('No test was recognised in tests/a.js');
+});
+
 test('a remedy is tried only on the files that need one', async () => {
   const { stderr } = await changeOf(
     {
@@ -289,6 +301,17 @@ test.skipIf(process.platform === 'win32').for([
   fs.chmodSync(join(repo, 'node_modules/.bin/tap'), 0o755);
   expect(outcomesOf(await run('verify', '--offline'))).toEqual(['a.js proven']);
   expect(fs.readFileSync(log, 'utf8')).toBe(`${flags} ./a.test.js\n`.repeat(3));
+});
+
+test.skipIf(process.platform === 'win32')('lab runs a file without its gates on the whole project', async () => {
+  const manifest = JSON.stringify({ scripts: { test: 'lab -t 100 -a @hapi/code -L -Y' } });
+  const { repo, run } = changeOf(
+    { 'package.json': manifest, '.gitignore': 'node_modules', 'a.js': 'f(1);' },
+    { 'a.js': 'f(2);', 'a.test.js': `require('@hapi/lab');\nrequire('./a.js');` },
+  );
+  writeFiles(repo, { 'node_modules/.bin/lab': `#!/bin/sh\n[ "$*" = '-a @hapi/code ./a.test.js' ] && grep -q 2 a.js` });
+  fs.chmodSync(join(repo, 'node_modules/.bin/lab'), 0o755);
+  expect(outcomesOf(await run('verify', '--offline'))).toEqual(['a.js proven']);
 });
 
 test('of a change of tests alone, those that pass with emptied functions are named', async () => {

@@ -28,6 +28,9 @@ const RUNNER_OR_ASSERT = new RegExp(
 );
 const ASSERTS_AT_ONCE = /^(?:await |void )?(?:t|tap|tape|assert)(?:\.\w+)*\(|^\w+\.run\(\)/m;
 const TEST_CALL = /(?<![\w$.])(?:it|(?:Deno\.)?test|describe|suite|specify|context)(?:\.\w+)*\s*[(`]/;
+/** Plug-ins of ESLint, stylelint, Babel and jscodeshift have their tests declared for them. */
+const DECLARES_FOR_IT =
+  /^(?:await |new )?(?:\w*[tT]ester(?:\.run)?|test[A-Z]\w*|(?:run|define)\w*(?:Tests?|Suite|Cases))\((?!\))|[tT]ester\.run\(\s*['"`]/m;
 const DOCS = /\.(mdx?|markdown|rst|adoc)$|(^|\/)(licen[cs]e|changelog|history|authors|notice|readme)(\.txt)?$/i;
 const CONFIG =
   /(^|\/)\.[^/]+(\/|$)|[.-](conf(ig)?|workspace|setup)(\.[\w-]+)*\.\w+$|(^|\/)(package\.json|[jt]sconfig[^/]*\.json|[^/]*(\.lockb?|-lock\.\w+|-shrinkwrap\.json)|pnpm-workspace\.yaml|(gulp|grunt|docker|make)file[^/]*)$/i;
@@ -63,11 +66,17 @@ export function mayBeTest(path: string): boolean {
   return TEST_NAME.test(nameOf(path)) || TEST_LIKE_NAME.test(nameOf(path)) || TEST_FOLDER.test(path);
 }
 
+/** Whether a script that shows no tests may hold some all the same, in a form that izri does not know. */
+export function mayHideTests(path: string): boolean {
+  return mayBeTest(path) && isSourceFile(path) && !isFixture(path) && !SUPPORT_NAME.test(path);
+}
+
 /** A helper may wrap `it` or `describe` too, but not at the start of a line. */
 function declaresTests(text: string): boolean {
   return (
     new RegExp(`^(?:await |void )?${TEST_CALL.source}`, 'm').test(text) ||
     (TEST_CALL.test(text) && !/\bexports?\b/.test(text)) ||
-    (RUNNER_OR_ASSERT.test(text) && ASSERTS_AT_ONCE.test(text))
+    (RUNNER_OR_ASSERT.test(text) && ASSERTS_AT_ONCE.test(text)) ||
+    DECLARES_FOR_IT.test(text)
   );
 }

@@ -173,8 +173,10 @@ export class FileProofs {
       .find((one) => mayLoad(one.file) && (one.isWritten || one.error.includes(REASONS.timeUp)));
     const isCutShort =
       experiment.isOverBudget && plan.waves.flat().some((test) => mayLoad(test) && !experiment.started.has(test));
+    const unread = plan.unreadTests.get(file);
     return (
       this.doubts.get(file) ??
+      (unread && `${unread} loads it, and may be a test that izri does not recognise`) ??
       (unclear && `a test gave no answer without it (${unclear.detail ?? ''})`) ??
       (silent && `${silent.file ?? 'a test'} did not run at the head`) ??
       (isCutShort ? OVER_BUDGET : undefined)

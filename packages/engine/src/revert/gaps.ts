@@ -108,6 +108,15 @@ export function notLoadedGap(sources: readonly string[]): RevertGap {
   };
 }
 
+export function unreadTestsGap(scripts: readonly string[]): RevertGap {
+  return {
+    cause: 'unreadTests',
+    message: `No test was recognised in ${listOf(scripts, 3)}, so it was not run. If it holds tests, name it as a test, such as tax.test.js.`,
+    observed: 'the change edits it, it lies among the tests and loads the changed source, and no test imports it',
+    file: scripts[0],
+  };
+}
+
 /** For the files that got no answer in a change that got one. A new file with nothing to empty, such as a barrel, never can. */
 export function gapsOfFiles(files: readonly RevertFile[]): RevertGap[] {
   const open = files.filter(({ outcome, isNew }) => outcome === 'inconclusive' && !isNew);

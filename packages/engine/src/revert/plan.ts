@@ -1,5 +1,5 @@
 import type { ChangedFiles } from '../analysis/changed-files.ts';
-import { roleOf } from '../analysis/file-roles.ts';
+import { mayHideTests, roleOf } from '../analysis/file-roles.ts';
 import { allTests } from '../analysis/related-tests.ts';
 import { compareText, unique } from '../common/collections.ts';
 import { childPath, folderOf, isSourceFile, nameOf } from '../common/paths.ts';
@@ -19,6 +19,8 @@ export interface RevertPlan {
   readonly own: readonly string[];
   /** The tests whose imports do not tell what they load, such as those that start a program. */
   readonly blind: readonly string[];
+  /** For each source that an edited script among the tests loads, that script, if it shows no tests and no test imports it. */
+  readonly unreadTests: ReadonlyMap<string, string>;
   /** Every selected test, in the order in which they run. A later wave runs only while something is undecided. */
   readonly waves: readonly (readonly string[])[];
   /** Takes back all of the change but its tests and configs. */
@@ -73,7 +75,8 @@ export function planRevert(changed: ChangedFiles): RevertPlan | string {
   const isReverted = (file: string): boolean =>
     ['source', 'tooling', 'asset'].includes(changed.roleOf(file)) || undoneScripts.has(file);
   const waves = wavesOf(own, others, nearness);
-  return { sources, importers, own, blind, waves, undoing: undoing(changed, isReverted) };
+  const unreadTests = unreadTestsOf(sources, tests, changed);
+  return { sources, importers, own, blind, unreadTests, waves, undoing: undoing(changed, isReverted) };
 }
 
 /** The test files that the change adds or edits in more than comments, layout and types. */
@@ -105,6 +108,19 @@ function ownTests(changed: ChangedFiles): string[] {
   // Every test may import an edited helper, and then it points at none of them.
   const isTelling = edited.length === 0 || leaning.length <= FIRST_WAVE;
   return unique([...edited, ...snapshotted, ...(isTelling ? leaning.slice(0, SECOND_WAVE) : [])]);
+}
+
+function unreadTestsOf(
+  sources: readonly string[],
+  tests: readonly string[],
+  changed: ChangedFiles,
+): Map<string, string> {
+  const scripts = changed.withRole('support').filter((file) => mayHideTests(file) && changed.behavesDifferently(file));
+  const unused = [...changed.imports.importersOf(scripts, tests)].flatMap(([file, users]) =>
+    users.length === 0 ? file : [],
+  );
+  const loading = [...changed.imports.importersOf(sources, unused)];
+  return new Map(loading.flatMap(([source, [script]]) => (script === undefined ? [] : [[source, script] as const])));
 }
 
 /**

@@ -1,11 +1,12 @@
 // The revert check of a change that edits source.
+import { unique } from '../common/collections.ts';
 import { plural } from '../common/text.ts';
 import { revertReport, summaryOfSupport } from '../evidence/revert-report.ts';
 import { REASONS } from '../evidence/test-runner.ts';
 import type { RevertGap, RevertReport } from '../findings/test-reports.ts';
 import type { Experiment } from './experiment.ts';
 import { FileProofs, NOT_LOADED } from './file-proofs.ts';
-import { budgetGap, gapsAtHead, nothingPassesGap, notLoadedGap, revertedGap, timeGap } from './gaps.ts';
+import { budgetGap, gapsAtHead, nothingPassesGap, notLoadedGap, revertedGap, timeGap, unreadTestsGap } from './gaps.ts';
 import { runOldTests, withOldTests } from './old-tests/run-old-tests.ts';
 import type { Reverter } from './reverter.ts';
 
@@ -71,6 +72,7 @@ async function withoutSupport(reverter: Reverter, proofs: FileProofs): Promise<R
   if (open.length > 0 && !gaps.some(({ cause }) => cause === 'timeUp'))
     gaps.push(runner.hasTime() ? revertedGap(open) : timeGap(changed));
   if (experiment.isOverBudget) gaps.push(budgetGap(changed));
+  if (plan.unreadTests.size > 0) gaps.push(unreadTestsGap(unique([...plan.unreadTests.values()])));
   const passing = tests.filter(({ result }) => result === 'undetected').length;
   const hasRelated = plan.waves.flat().some((file) => isRelated({ file }));
   const isBroken = tests.some(({ broken }) => broken);

@@ -37,7 +37,8 @@ export async function runScript(
     return changed.tree.isFolder(path) && files.some((file) => isWithin(path, file));
   };
   const tapMajor = words[0] === 'tap' ? majorOf('tap', { folder }, context) : 0;
-  const fixed = [...words.filter((word, at) => !choosesTests(word, at)), ...withoutTapCoverage(tapMajor, context)];
+  const kept = words.filter((word, at) => !choosesTests(word, at) && !isGateOfLab(words, at));
+  const fixed = [...kept, ...withoutTapCoverage(tapMajor, context)];
 
   const run = async (file: string | undefined, args: readonly string[]): Promise<RunResult> => {
     const argv = shellWords(args);
@@ -64,6 +65,17 @@ export async function runScript(
   }
   if (!takesFiles.get(key)) return run(undefined, words);
   return eachFile(files, 1, context, (file) => run(file, [...fixed, `./${relativePath(folder, file)}`]));
+}
+
+/** hapi's lab also lints, checks types and demands a coverage that one file never reaches. */
+function isGateOfLab(words: readonly string[], at: number): boolean {
+  const isThreshold = (word = ''): boolean => word === '-t' || word === '--threshold';
+  return (
+    words[0] === 'lab' &&
+    (/^(-[LYc]|--(lint|types|coverage|threshold=.*))$/.test(words[at] ?? '') ||
+      isThreshold(words[at]) ||
+      isThreshold(words[at - 1]))
+  );
 }
 
 /** node-tap measures coverage unless told not to, which makes a run several times as long. */
