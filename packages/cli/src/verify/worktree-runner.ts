@@ -173,9 +173,9 @@ class WorktreeRunner implements TestRunner {
 
   /** Runs only the files that were in trouble. The others keep their results. */
   private async runAgain(last: RunResult, tests: readonly string[], variant: Variant, way: Way): Promise<RunResult> {
-    const files = troubleIn(last, tests)?.files ?? tests;
     // A result that names no file may be any file's.
     if (last.cases.some(({ file }) => file === undefined)) return this.runOnce(tests, variant, way);
+    const files = troubleIn(last, tests)?.files ?? tests;
     const kept: RunResult = {
       cases: last.cases.filter(({ file = '' }) => !files.includes(file)),
       errors: new Map([...last.errors].filter(([file]) => !files.includes(file))),

@@ -19,9 +19,9 @@ export function withMovedImports(file: string, changed: ChangedFiles): string | 
   );
   const sourceOf: SourceOf = (specifier, { source }) => {
     const name = nameOf(specifier);
-    const next = name === undefined ? undefined : now.get(name);
-    const hasMoved = name !== undefined && next !== source.value && hasLeft(name, source.value, file, changed);
-    return hasMoved && next !== undefined ? next : source.value;
+    if (name === undefined) return source.value;
+    const next = now.get(name) ?? source.value;
+    return next !== source.value && hasLeft(name, source.value, file, changed) ? next : source.value;
   };
   const affected = importsIn(file, before).filter((statement) =>
     statement.specifiers.some((one) => sourceOf(one, statement) !== statement.source.value),
