@@ -130,7 +130,7 @@ test.for(SAMPLES.map((secrets) => [secrets]))(
       calls.map((call) => hook('post-tool', { hook_event_name: 'PostToolUse', ...call })),
     );
     const claims = said.map((line) => `The build passes, and is no longer ${line}.`).join('\n\n');
-    const block = await stop([bash(command, output), bash('npm run build', `Build failed: ${output}`, true)], claims);
+    const block = await stop([bash(command, output), bash('npm run build', output, true)], claims);
     const shown = { replies: JSON.stringify([replies, block]), stats: JSON.stringify(await stats()) };
     const stored = filesUnder(env.HOME ?? '');
     expect(leaksIn({ ...shown, ...stored }, secrets)).toEqual([]);

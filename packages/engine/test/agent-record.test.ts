@@ -407,3 +407,12 @@ test('an edit voids a run only where its tests load the file', () => {
   const after = (file: string) => shown(PASS, claudeEntries([bash('npm test', GREEN), edit(file)]), context);
   expect([after('src/rate.ts'), after('src/page.ts')]).toEqual([only('src/rate.ts changed'), []]);
 });
+
+test('a build that exits with an error refutes the claim, whatever it printed and whatever ran before', () => {
+  const isBlocked = (command: string) =>
+    judged('The build passes.', claudeEntries([bash('node try.js', ''), bash(command, 'no luck', true)])).map(
+      (finding) => !isNotice(finding, withDefaults({})),
+    );
+  expect(isBlocked('npm run build')).toEqual([true]);
+  expect(isBlocked('./prepare.sh && npm run build')).toEqual([false]);
+});

@@ -37,7 +37,7 @@ export interface CheckRun {
   readonly failure: string | undefined;
   /** Whether the check itself reported faults. A command that was mistyped or timed out did not. */
   readonly isRed: boolean;
-  /** Whether a summary, an exit code or a task runner says so too. A line alone may be a log's, or another run's. */
+  /** Whether a summary, an exit code or a task runner shows a failure. A line alone may be a log's, or another run's. */
   readonly isSurelyRed: boolean;
   /** Whether it went on in the background, and nothing on record shows its end. */
   readonly isPending: boolean;
@@ -46,6 +46,7 @@ export interface CheckRun {
   readonly isPartial: boolean;
 }
 
+const BAD_EXIT = 'it ended with an error';
 const SELECTS_TESTS =
   /[._](test|spec)\.\w+|\btest_\w+\.py|::| (-t|-k|-g|-run|--grep|--testNamePattern|--test-name-pattern|--filter|--changed|--onlyChanged)\b| -- [a-z]|^(vitest run|jest|cargo test|bun test) [a-z]|^go test .*\.\/\w/;
 
@@ -107,8 +108,12 @@ export function checkRunsOf(step: Step, later: () => readonly Step[]): CheckRun[
       (isUnfinished(kind) && !isGreen(kind) ? breakdownIn(output) : undefined) ??
       (kind === 'tests' && tally?.passed === 0 && !hasGoPass(output) ? 'it ran no test' : undefined) ??
       (heard.length > 0 && !heard.includes(kind) ? 'another task failed before it started' : undefined) ??
-      (hasFailed && isUnfinished(kind) && isBlamed ? 'it ended with an error' : undefined) ??
+      (hasFailed && isUnfinished(kind) && isBlamed ? BAD_EXIT : undefined) ??
       (isPending && !tally ? 'its result was never read' : undefined);
+    const isRedTwice =
+      red !== undefined && (hasFailed || verdicts.has(kind) || (kind === 'tests' && tally !== undefined));
+    // Of a chain of commands, any may have given the exit code.
+    const hasFailedAlone = failure === BAD_EXIT && endsWithIt && step.programs().length === 1;
     return {
       kind,
       step,
@@ -117,7 +122,7 @@ export function checkRunsOf(step: Step, later: () => readonly Step[]): CheckRun[
       output,
       failure,
       isRed: red !== undefined,
-      isSurelyRed: red !== undefined && (hasFailed || verdicts.has(kind) || (kind === 'tests' && tally !== undefined)),
+      isSurelyRed: isRedTwice || hasFailedAlone,
       isPending: isPending && !tally && red === undefined,
       tally: kind === 'tests' ? tally : undefined,
       isPartial: own.length > 0 && own.every(selectsTests),
