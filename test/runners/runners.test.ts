@@ -5,6 +5,7 @@ import {
   expectEachResult,
   expectNoStaleInlining,
   expectSupportFromThrow,
+  expectTimeOutNamed,
   type Installation,
   RUNNERS,
 } from './scenarios.ts';
@@ -15,6 +16,8 @@ test.for(Object.keys(RUNNERS) as Installation['runner'][])('%s gives each test i
 
 test('a throw that ends tape is the failure of its test', () =>
   expectSupportFromThrow({ runner: 'tape', modules: MODULES }));
+
+test('a time-out under vitest is named as one', () => expectTimeOutNamed(MODULES));
 
 test('jest compiles anew where an edited file may be inlined into another', () => expectNoStaleInlining(MODULES));
 

@@ -158,3 +158,12 @@ export function expectNoSupportFromDeath(installation: Installation) {
     tests: ['test/tax.test.js:4 inconclusive'],
   });
 }
+
+/** vitest's own report has only a placeholder and a stack. */
+export function expectTimeOutNamed(modules: string) {
+  const { source, verify } = projectOf({ runner: 'vitest', modules });
+  const waiting = `import '../src/tax.js';\ntest('waits', () => new Promise(() => {}), 50);`;
+  expect(verify({ 'src/tax.js': source('tax', 2), 'test/tax.test.js': waiting }).tests).toEqual([
+    expect.stringMatching(/excluded.*timed out/),
+  ]);
+}

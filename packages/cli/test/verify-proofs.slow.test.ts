@@ -219,13 +219,20 @@ async function expectHangToProve() {
     {
       '.izri/config.yml': 'verify: { timeout_seconds: 200 }',
       'a.js': 'export const value = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);',
+      'a.test.js': testOf('a', 'value() > 0'),
     },
-    { 'a.js': returning(2), 'a.test.js': testOf('a', 'value() === 2') },
+    { 'a.js': returning(2), 'a.test.js': testOf('a', 'value() > 0', 'value() === 2') },
   );
-  expect((await run('verify')).revert).toMatchObject({
+  const { revert, stderr } = await run('verify');
+  expect(revert).toMatchObject({
     files: [{ outcome: 'proven', tests: [{ name: 'a.test.js' }] }],
-    tests: [{ result: 'supports', detail: expect.stringMatching(/^the run did not end within \d+ seconds$/) }],
+    tests: [
+      { result: 'inconclusive' },
+      { result: 'supports', detail: expect.stringMatching(/^the run did not end within \d+ seconds$/) },
+    ],
   });
+  // The old test of that file would only hang again.
+  expect(stderr).not.toContain('emptied');
 }
 
 // These spend their time waiting, so they wait together.

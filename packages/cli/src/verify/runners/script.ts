@@ -13,6 +13,7 @@ import { Parser } from 'tap-parser';
 import { readLog } from '../processes.ts';
 import { eachFile, failureOf, majorOf, type RunContext, summaryOfOutput } from './adapter.ts';
 import { shellWords, UNSAFE_NAME } from './command.ts';
+import { SCRIPT_RUNNERS } from './script-runners.ts';
 
 const MISSING_FILE = 'izri-no-such-file.test.js';
 /** By the folder and the command. */
@@ -36,9 +37,16 @@ export async function runScript(
     if (word.includes('*') || (changed.tree.isFile(path) && changed.roleOf(path) === 'test')) return true;
     return changed.tree.isFolder(path) && files.some((file) => isWithin(path, file));
   };
-  const tapMajor = words[0] === 'tap' ? majorOf('tap', { folder }, context) : 0;
-  const kept = words.filter((word, at) => !choosesTests(word, at) && !isGateOfLab(words, at));
-  const fixed = [...kept, ...withoutTapCoverage(tapMajor, context)];
+  const [program = ''] = words;
+  const { gates, withoutCoverage = [], ...known } = SCRIPT_RUNNERS.get(program) ?? {};
+  const isGate = (word: string, at: number): boolean =>
+    gates !== undefined &&
+    (gates.switches.test(word) || [word, words[at - 1] ?? ''].some((one) => gates.flagsWithValue.test(one)));
+  const major = context.coverageFolder === undefined ? majorOf(program, { folder }, context) : 0;
+  const fixed = [
+    ...words.filter((word, at) => !choosesTests(word, at) && !isGate(word, at)),
+    ...(withoutCoverage.find(({ since }) => major >= since)?.flags ?? []),
+  ];
 
   const run = async (file: string | undefined, args: readonly string[]): Promise<RunResult> => {
     const argv = shellWords(args);
@@ -50,14 +58,14 @@ export async function runScript(
     if (finished.code === null || finished.code >= 126) return failureOf(own, summaryOfOutput(finished));
     const output = readLog(log);
     const isPassed = finished.code === 0 || isGreenTap(output);
-    const name = file ?? `the test script (${basename(words[0] ?? '')})`;
+    const name = file ?? `the test script (${basename(program)})`;
     const message = isPassed ? undefined : (/^\s*not ok .*/m.exec(output)?.[0].trim() ?? summaryOfOutput(finished));
     const whole: CaseResult = { file, name, title: name, status: isPassed ? 'passed' : 'failed', message };
     return { cases: [whole], errors: new Map() };
   };
 
   const key = JSON.stringify([cwd, words]);
-  if (tapMajor > 0) takesFiles.set(key, true);
+  if (known.takesFiles) takesFiles.set(key, true);
   if (!takesFiles.has(key)) {
     // A command that passes with a file that does not exist pays no heed to its arguments.
     const { cases } = await run(undefined, [...fixed, MISSING_FILE]);
@@ -65,23 +73,6 @@ export async function runScript(
   }
   if (!takesFiles.get(key)) return run(undefined, words);
   return eachFile(files, 1, context, (file) => run(file, [...fixed, `./${relativePath(folder, file)}`]));
-}
-
-/** hapi's lab also lints, checks types and demands a coverage that one file never reaches. */
-function isGateOfLab(words: readonly string[], at: number): boolean {
-  const isThreshold = (word = ''): boolean => word === '-t' || word === '--threshold';
-  return (
-    words[0] === 'lab' &&
-    (/^(-[LYc]|--(lint|types|coverage|threshold=.*))$/.test(words[at] ?? '') ||
-      isThreshold(words[at]) ||
-      isThreshold(words[at - 1]))
-  );
-}
-
-/** node-tap measures coverage unless told not to, which makes a run several times as long. */
-function withoutTapCoverage(major: number, { coverageFolder }: RunContext): string[] {
-  if (major === 0 || coverageFolder !== undefined) return [];
-  return major >= 18 ? ['--disable-coverage', '--allow-empty-coverage'] : ['--no-coverage'];
 }
 
 /** node-tap also fails a run for its coverage, which one file seldom reaches. */
