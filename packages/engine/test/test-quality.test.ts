@@ -87,6 +87,7 @@ test.for([
   ['src/tax_test.ts', `Deno.test('adds', () => {});`, 'test'],
   ['tests/test_tax.py', '', 'test'],
   ['tests/lib/rules/a.js', `const ruleTester = make();\nruleTester.run('a', rule, { valid: ['export {}'] });`, 'test'],
+  ['test/github.js', `require('tap').test('a', function (t) {\n  t.end();\n});`, 'test'],
   ['tests/lib/rules/b.js', `new RuleTester({\n  parser,\n}).run('b', rule, cases);`, 'test'],
   ['rules/c/__tests__/index.mjs', `testRule({\n  accept: [],\n});`, 'test'],
   ['tests/tester.js', `export function run(name, rule, cases) {\n  ruleTester.run(name, rule, cases);\n}`, 'support'],

@@ -26,7 +26,8 @@ const RUNNER_MODULES = [...TEST_RUNNERS.map(({ module }) => module), ...OTHER_RU
 const RUNNER_OR_ASSERT = new RegExp(
   String.raw`(?:from|require\()\s*['"](?:${RUNNER_MODULES.join('|')}|(?:node:)?assert(?:/strict)?)['"]`,
 );
-const ASSERTS_AT_ONCE = /^(?:await |void )?(?:t|tap|tape|assert)(?:\.\w+)*\(|^\w+\.run\(\)/m;
+const ASSERTS_AT_ONCE =
+  /^(?:await |void )?(?:t|tap|tape|assert|require\(['"](?:tape?|node:test)['"]\))(?:\.\w+)*\(|^\w+\.run\(\)/m;
 const TEST_CALL = /(?<![\w$.])(?:it|(?:Deno\.)?test|describe|suite|specify|context)(?:\.\w+)*\s*[(`]/;
 /** Plug-ins of ESLint, stylelint, Babel and jscodeshift have their tests declared for them. */
 const DECLARES_FOR_IT =

@@ -2,8 +2,12 @@ import { asString, memoize, remember, unique } from '../common/collections.ts';
 import { folderOf, isDeclarationFile, isRelative, isSourceFile, isWithin, joinPath } from '../common/paths.ts';
 import { parsePackageSpecifier } from '../project/manifests.ts';
 import type { Analysis } from './analysis.ts';
+import { mayBeTest } from './file-roles.ts';
 
 const BUILT_FOLDER = /(^|\/)(dist|build|lib|out|esm|cjs)(\/|$)/;
+/** The calls by which a test loads a module anew, or with some of its imports replaced. */
+const LOADER_CALL =
+  /\b(?:(?:proxyquire|esmock|rewire)(?:\.\w+(?:\(\))?)*|(?:t|tap)\.mock(?:Require|Import)?|(?:require|import)(?:Inject|Fresh|Actual))(?:<[^\n]{0,200}?>)?\(\s*['"`](\.[^'"`$\n]*)['"`]/g;
 
 interface Imports {
   readonly files: readonly string[];
@@ -68,8 +72,9 @@ export class ImportGraph {
     const files: string[] = [];
     const builtPackages: string[] = [];
     const packages: string[] = [];
-    for (const { specifier, typeOnly } of 'reason' in facts ? [] : facts.references) {
-      if (typeOnly) continue;
+    const imported = 'reason' in facts ? [] : facts.references.filter(({ typeOnly }) => !typeOnly);
+    const loaded = mayBeTest(file) && isSourceFile(file) ? (project.tree.read(file)?.matchAll(LOADER_CALL) ?? []) : [];
+    for (const specifier of [...imported.map((one) => one.specifier), ...Array.from(loaded, ([, path = '']) => path)]) {
       const resolution = resolver.resolve(specifier, file);
       if (resolution.kind !== 'file') packages.push(...[parsePackageSpecifier(specifier)?.name ?? []].flat());
       const found = resolution.kind === 'file' ? resolution.files : [];
