@@ -4,6 +4,7 @@ import { MODULES } from './install.ts';
 import {
   expectEachResult,
   expectNoStaleInlining,
+  expectSupportFromStrayError,
   expectSupportFromThrow,
   expectTimeOutNamed,
   type Installation,
@@ -16,6 +17,9 @@ test.for(Object.keys(RUNNERS) as Installation['runner'][])('%s gives each test i
 
 test('a throw that ends tape is the failure of its test', () =>
   expectSupportFromThrow({ runner: 'tape', modules: MODULES }));
+
+test('an error that no test catches under vitest is the failure of the test that was running', () =>
+  expectSupportFromStrayError({ runner: 'vitest', modules: MODULES }));
 
 test('a time-out under vitest is named as one', () => expectTimeOutNamed(MODULES));
 

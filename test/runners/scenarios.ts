@@ -167,3 +167,18 @@ export function expectTimeOutNamed(modules: string) {
     expect.stringMatching(/excluded.*timed out/),
   ]);
 }
+
+/** vitest passes every test of such a run, and exits with 1. */
+export function expectSupportFromStrayError(installation: Installation) {
+  const { source, verify } = projectOf(installation);
+  const test = `import { tax } from '../src/tax.js';
+    test('waits', () => {});
+    test('throws aside', async () => {
+      if (tax() !== 2) Promise.reject(new Error('wrong rate'));
+      await new Promise((done) => setTimeout(done, 50));
+    });`;
+  expect(verify({ 'src/tax.js': source('tax', 2), 'test/tax.test.js': test }, '--no-stubs')).toMatchObject({
+    files: ['proven'],
+    tests: ['test/tax.test.js:2 inconclusive', 'test/tax.test.js:3 supports'],
+  });
+}

@@ -4,7 +4,12 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { test } from 'vitest';
 import { NPM_ENV } from '../../support/programs.ts';
-import { expectEachResult, expectNoSupportFromDeath, type Installation } from '../scenarios.ts';
+import {
+  expectEachResult,
+  expectNoSupportFromDeath,
+  expectSupportFromStrayError,
+  type Installation,
+} from '../scenarios.ts';
 
 /** The paths of Node programs, oldest first. The newest runners need Node 22, so they get the last. */
 const NODES = process.env.IZRI_E2E_NODES?.split(delimiter) ?? [process.execPath];
@@ -35,6 +40,7 @@ function install(spec: string) {
 function expectAll(installation: Installation) {
   expectEachResult(installation);
   expectNoSupportFromDeath(installation);
+  if (installation.runner === 'vitest') expectSupportFromStrayError(installation);
 }
 
 test.for(Object.entries(MAJORS).flatMap(([runner, majors]) => majors.map((major) => [runner, major] as const)))(

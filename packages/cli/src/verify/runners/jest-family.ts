@@ -16,6 +16,7 @@ import {
   startRunner,
   summaryOfOutput,
 } from './adapter.ts';
+import { withStrayErrors } from './vitest-strays.ts';
 
 /** vitest reports only the stack of a time-out, and that starts with this placeholder. */
 const TIME_OUT = /^Error: STACK_TRACE_ERROR/;
@@ -29,6 +30,7 @@ export const runVitest: Adapter = async (batch, context) => {
   );
   const flags = [
     '--reporter=json',
+    '--reporter=dot',
     `--outputFile.json=${report}`,
     ...(coverage && provider
       ? [
@@ -44,7 +46,8 @@ export const runVitest: Adapter = async (batch, context) => {
   ];
   const finished = await startRunner(['vitest', 'vitest'], ['run', ...files, ...batch.flags, ...flags], batch, context);
   // A test that vitest's dying worker never reached is "pending".
-  return readReport(report, finished, batch, context, 'unfinished');
+  const reported = readReport(report, batch, context, 'unfinished');
+  return settled(reported && withStrayErrors(reported, finished.output), batch, finished);
 };
 
 export const runJest: Adapter = async (batch, context) => {
@@ -71,22 +74,27 @@ export const runJest: Adapter = async (batch, context) => {
     '--runTestsByPath',
     ...files,
   ];
-  return readReport(report, await startRunner(['jest', 'jest'], args, batch, context), batch, context, 'skipped');
+  const finished = await startRunner(['jest', 'jest'], args, batch, context);
+  return settled(readReport(report, batch, context, 'skipped'), batch, finished);
 };
 
 function coverageBeside(report: string, { coverageFolder }: RunContext): string | undefined {
   return coverageFolder && join(coverageFolder, basename(report));
 }
 
+function settled(reported: RunResult | undefined, batch: Batch, finished: Finished): RunResult {
+  if (!reported) return failureOf(batch.files, summaryOfOutput(finished));
+  return settle(batch, reported.cases, reported.errors, finished);
+}
+
 function readReport(
   path: string,
-  finished: Finished,
   batch: Batch,
   context: RunContext,
   pending: CaseResult['status'],
-): RunResult {
+): RunResult | undefined {
   const report = readJson(path);
-  if (!report) return failureOf(batch.files, summaryOfOutput(finished));
+  if (!report) return undefined;
   const errors = new Map<string, string>();
   const cases = recordsIn(report.testResults).flatMap(({ name, status, message, assertionResults }) => {
     const file = fileAt(name, batch.folder, context);
@@ -99,7 +107,7 @@ function readReport(
     }
     return own;
   });
-  return settle(batch, cases, errors, finished);
+  return { cases, errors };
 }
 
 function caseOf(file: string, result: Record<string, unknown>, pending: CaseResult['status']): CaseResult {
