@@ -37,6 +37,39 @@ test('files whose tests do not overlap share a run, and tests that are not neede
   expect(report.stderr).not.toMatch(/with [ab]\.js reverted/);
 });
 
+test('of many tests that load each file, the one that is named after it runs first', async () => {
+  const names = ['a', 'b', 'c'];
+  const through = (name: string) => testOf(name, 'value() === 2') + `import './all.js';\n`;
+  const all = { 'all.js': names.map((name) => `import './${name}.js';`).join('\n') };
+  const report = await changeOf(
+    { ...all, ...Object.fromEntries(names.map((name) => [`${name}.js`, returning(1)])) },
+    {
+      ...Object.fromEntries(names.map((name) => [`${name}.js`, returning(2)])),
+      'a.test.js': through('a'),
+      'b.test.js': through('b'),
+      'c.test.js': through('b'),
+      'other.test.js': through('c'),
+    },
+  ).run('verify');
+  expect(outcomesOf(report)).toEqual(['a.js proven', 'b.js proven', 'c.js proven']);
+  expect(report.stderr.match(/\d test files? with \w\.js/g)).toEqual([
+    '1 test file with a.js',
+    '1 test file with b.js',
+    '1 test file with c.js',
+    '3 test files with c.js',
+  ]);
+});
+
+test('an old test that loads a file through a loader such as proxyquire can prove it', async () => {
+  const loading = `${HEAD}const esmock = (path) => import(path);
+    const { value } = await esmock('./a.js', {});
+    test('is two', () => assert.equal(value(), 2));`;
+  const report = await changeOf({ 'a.js': returning(1), 'old.test.js': loading }, { 'a.js': returning(2) }).run(
+    'verify',
+  );
+  expect(outcomesOf(report)).toEqual(['a.js proven']);
+});
+
 test.for([
   [3, undefined],
   [4, 4],

@@ -12,7 +12,7 @@ import {
   type Variant,
 } from '@izri/engine/verify';
 import { Builder } from './builder.ts';
-import { mayUseHeadCache } from './compiled-cache.ts';
+import { cacheVariables, mayUseHeadCache } from './compiled-cache.ts';
 import { lend } from './copy/ignored-files.ts';
 import { thinOut } from './copy/paths.ts';
 import { Worktree } from './copy/worktree.ts';
@@ -206,13 +206,14 @@ class WorktreeRunner implements TestRunner {
     const sharesCache =
       edited.length === 0 || (fs.existsSync(cache) && mayUseHeadCache(edited, tests, assessment.changed));
     const patience = this.patienceFor(tests, variant);
+    // The next reset removes the second.
+    const cacheFolder = sharesCache ? cache : join(worktree.folder, '..', '.compiled');
     const context: RunContext = {
       root: worktree.folder,
       isProbe: variant.isProbe ?? false,
       knowsLines: !variant.isFirst,
-      // The next reset removes the second.
-      cacheFolder: sharesCache ? cache : join(worktree.folder, '..', '.compiled'),
-      run: (one) => processes.run({ ...one, patience }),
+      cacheFolder,
+      run: (one) => processes.run({ ...one, env: { ...cacheVariables(scratch, cacheFolder), ...one.env }, patience }),
       newReportPath: () => join(scratch, `.report-${(this.reports += 1)}`),
     };
     // By then the commands have started. A failure of the work is thrown below.

@@ -10,6 +10,8 @@ import type { Reverter } from './reverter.ts';
 
 const MOST_TESTS_NAMED = 5;
 const CHECKPOINTS = 5;
+/** Another start of the runner costs about as much as this many test files. */
+const LEAST_FILES_SPARED = 2;
 export const NOT_LOADED = 'its tests pass even when it cannot be loaded';
 export const OVER_BUDGET = 'verify.max_test_files was reached';
 
@@ -41,7 +43,14 @@ export class FileProofs {
     const likely = experiment.passingWhere((_, identity) => unsettled.has(identity));
     const overlap = (a: string, b: string): boolean =>
       [...likely.values()].some((test) => reverter.mayLoad(test, a) && reverter.mayLoad(test, b));
-    for (const group of groupsOf(plan.sources.filter(this.isImported), overlap)) await this.revert(group, likely);
+    for (const group of groupsOf(plan.sources.filter(this.isImported), overlap)) {
+      const nearest = this.nearestOfMany(group, likely);
+      if (nearest) await this.revert(group, nearest);
+      await this.revert(
+        group.filter((file) => this.proversOf(file).length === 0),
+        likely,
+      );
+    }
     await this.confirm();
 
     // These are likely to pass, and one run then decides many files. But a file and its importer could make up for each other.
@@ -117,6 +126,15 @@ export class FileProofs {
       const isStubbed = provers.every((identity) => this.results.get(file)?.get(identity)?.stubbed);
       return { ...place, outcome: 'proven', tests, ...(isStubbed && { stubbed: true }) };
     });
+  }
+
+  /** Where many test files load a file, the one that is named after it or imports it most directly tends to prove it. */
+  private nearestOfMany(group: readonly string[], tests: Tests): Tests | undefined {
+    const files = this.experiment.filesOf(tests);
+    const loading = group.map((source) => (this.plan.importers.get(source) ?? []).filter((one) => files.includes(one)));
+    const nearest = loading.map(([first]) => first);
+    const isWorthARun = new Set(loading.flat()).size - group.length >= LEAST_FILES_SPARED;
+    return isWorthARun ? new Map([...tests].filter(([, { file }]) => nearest.includes(file))) : undefined;
   }
 
   /** A test's result counts for a file if it passed, or if it can load no other file of the group. */

@@ -30,9 +30,13 @@ export class Reverter {
     const { sources, undoing } = this.plan;
     const results = await this.compare(tests, { label: 'with the source reverted', isBase: true, ...undoing });
     const unsettled = new Set([...results].flatMap(([id, { result }]) => (result === 'undetected' ? [] : id)));
-    const { tree } = this.experiment.changed;
-    const restore = undoing.restore.filter((file) => !isSourceFile(file) || !tree.isFile(file));
-    await this.settleWithStubs(tests, results, sources, { label: 'with new functions emptied', restore }, this.stubOf);
+    const { changed, isWritten } = this.experiment;
+    const restore = undoing.restore.filter((file) => !isSourceFile(file) || !changed.tree.isFile(file));
+    const variant = { label: 'with new functions emptied', restore };
+    // Once the change has support, only the answers of the tests that it wrote are worth another run.
+    const lacksOwnAnswer = [...results].some(([id, { result }]) => result === 'inconclusive' && isWritten(id));
+    if (lacksOwnAnswer || !hasSupport(results))
+      await this.settleWithStubs(tests, results, sources, variant, this.stubOf);
     return { results, unsettled };
   }
 
@@ -63,7 +67,8 @@ export class Reverter {
             write,
           });
     const variant = { label: `with what is new in ${names} emptied`, restore: restore.filter((f) => !isSourceFile(f)) };
-    await this.settleWithStubs(tests, results, files, variant, this.blankStubOf);
+    if (files.length > 1 || !hasSupport(results))
+      await this.settleWithStubs(tests, results, files, variant, this.blankStubOf);
     return results;
   }
 
@@ -161,4 +166,8 @@ export class Reverter {
     });
     return unique([...exported, ...scripts.flatMap((file) => this.stubOf(file).newNames)]);
   });
+}
+
+function hasSupport(results: Comparisons): boolean {
+  return [...results.values()].some(({ result }) => result === 'supports');
 }

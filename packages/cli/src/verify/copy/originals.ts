@@ -91,7 +91,7 @@ export class Originals {
   private add(place: string, source: string, isWanted = false): void {
     const stats = fs.lstatSync(source, { throwIfNoEntry: false });
     if (!stats || this.entries.has(place)) return;
-    if (!isWanted && this.unneeded?.packages.has(source)) this.deferred.set(place, source);
+    if (!isWanted && stats.isDirectory() && this.unneeded?.isPackage(source)) this.deferred.set(place, source);
     else if (stats.isDirectory()) this.addFolder(place, source);
     else if (this.isFromGit(place)) return;
     else if (stats.isSymbolicLink()) this.links.set(place, source);

@@ -12,13 +12,16 @@ const CHECKER =
 
 const DOCUMENT =
   /\.(md|markdown|map|flow)$|^(licen[cs]e(\.txt)?|funding\.yml|\.(eslintrc.*|editorconfig|nycrc|travis\.yml))$/i;
+/** An entry of a node_modules that lies in no other, or of pnpm's store. What a package holds goes with it. */
+const INSTALLED =
+  /^(?:(?![\\/]node_modules[\\/]).)*[\\/]node_modules[\\/](?:\.pnpm[\\/](?!node_modules$)|@[^\\/]+[\\/]|(?![.@]))[^\\/]+$/;
 const TYPES = /\.d\.[cm]?ts$/;
 const CHECKS_TYPES = ['ts-jest', 'ts-node', 'ts-mocha', 'ts-morph'];
 
 /** What tests seldom need of the installed packages. */
 export interface Unneeded {
-  /** By their real paths. */
-  readonly packages: ReadonlySet<string>;
+  /** Takes the real path of a folder. */
+  readonly isPackage: (folder: string) => boolean;
   readonly isFile: (name: string) => boolean;
 }
 
@@ -37,12 +40,10 @@ export function unneededIn(root: string, changed: ChangedFiles, surroundings: Su
     imported.map((name) => ({ name, from: join(root, folder) })),
   );
   const wanted = [...declared.filter(({ isWanted }) => isWanted), ...ofImports];
-  const others = declared.filter(({ isWanted }) => !isWanted);
-  const unwanted = others.length > 0 ? closureOf(others, closureOf(wanted)) : [];
+  const needed = declared.some(({ isWanted }) => !isWanted) && new Set(Array.from(closureOf(wanted), withItsLinks));
   const needsTypes = imported.includes('typescript') || wanted.some(({ name }) => CHECKS_TYPES.includes(name));
   return {
-    // A workspace is no installed package.
-    packages: new Set([...unwanted].filter((folder) => folder.includes('node_modules')).map(withItsLinks)),
+    isPackage: (folder) => needed && INSTALLED.test(folder) && !needed.has(folder),
     isFile: (name) => DOCUMENT.test(name) || (!needsTypes && TYPES.test(name)),
   };
 }
@@ -52,14 +53,14 @@ function withItsLinks(folder: string): string {
   return /^.*[\\/]\.pnpm[\\/][^\\/]+(?=[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+$)/.exec(folder)?.[0] ?? folder;
 }
 
-function closureOf(starts: readonly { name: string; from: string }[], known = new Set<string>()): Set<string> {
+function closureOf(starts: readonly { name: string; from: string }[]): Set<string> {
   const folders = new Set<string>();
   const realPathOf = memoize((path: string) => (fs.existsSync(path) ? fs.realpathSync.native(path) : ''));
   const add = (name: string, from: string): void => {
     for (const above of pathsUpFrom(from)) {
       const folder = basename(above) === 'node_modules' ? '' : realPathOf(join(above, 'node_modules', name));
       if (folder === '') continue;
-      if (!known.has(folder)) folders.add(folder);
+      folders.add(folder);
       return;
     }
   };

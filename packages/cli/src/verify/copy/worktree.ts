@@ -28,6 +28,8 @@ export class Worktree {
   /** For each repository in the copy, the git folder that it starts every run with. */
   private readonly standIns = new Map<string, string>();
   private readonly uncommitted: string[];
+  /** The changed files get this time at each reset, so that ts-jest's and Babel's caches know the head's version again. */
+  private readonly madeAt = new Date();
   private isFresh = false;
 
   constructor(
@@ -83,6 +85,8 @@ export class Worktree {
     if ((this.assessment.options.head ?? 'HEAD') === 'HEAD')
       for (const file of this.tracked.lacking) copyEntry(join(this.root, file), join(folder, file));
     for (const file of this.uncommitted) copyEntry(join(scratch, '.uncommitted', file), join(folder, file));
+    for (const path of Array.from(this.assessment.changed.change.touched.keys(), (file) => join(folder, file)))
+      if (fs.lstatSync(path, { throwIfNoEntry: false })?.isFile()) fs.utimesSync(path, this.madeAt, this.madeAt);
     this.isFresh = true;
   }
 
