@@ -354,6 +354,31 @@ test.skipIf(process.platform === 'win32')('lab runs a file without its gates on 
   expect(outcomesOf(await run('verify', '--offline'))).toEqual(['a.js proven']);
 });
 
+test.skipIf(process.platform === 'win32')(
+  'a test script that hides the runner gives way to one that starts it',
+  async () => {
+    const manifest = JSON.stringify({
+      scripts: { test: 'by-platform tests-only', 'tests-only': `nyc tap '*.test.js'` },
+    });
+    const { repo, run } = changeOf(
+      { 'package.json': manifest, '.gitignore': 'node_modules', 'a.js': 'f(1);' },
+      { 'a.js': 'f(2);', 'a.test.js': `require('tap');\nrequire('./a.js');` },
+    );
+    writeFiles(repo, { 'node_modules/.bin/tap': `#!/bin/sh\n[ "$*" = ./a.test.js ] && grep -q 2 a.js` });
+    fs.chmodSync(join(repo, 'node_modules/.bin/tap'), 0o755);
+    expect(outcomesOf(await run('verify', '--offline'))).toEqual(['a.js proven']);
+  },
+);
+
+test.for([
+  ['value() > 0', 'unproven'],
+  ['value() === 2', 'inconclusive'],
+])('a test with a new name in each run that checks %s leaves its file %s', async ([check, outcome]) => {
+  const renamed = testOf('a') + `test('at ' + Math.random(), () => assert.ok(${check}));`;
+  const { run } = changeOf({ 'a.js': returning(1) }, { 'a.js': returning(2), 'a.test.js': renamed });
+  expect(outcomesOf(await run('verify'))).toEqual([`a.js ${outcome}`]);
+});
+
 test('of a change of tests alone, those that pass with emptied functions are named', async () => {
   const { run } = changeOf({ 'a.js': returning(2) }, { 'a.test.js': testOf('a', 'value() === 2', 'value() !== 3') });
   expect((await run('verify')).findings).toMatchObject([

@@ -1,3 +1,4 @@
+import { groupBy } from '../common/collections.ts';
 import { escapeRegExp, excerptOf } from '../common/text.ts';
 import { type CaseResult, REASONS, type RunResult } from '../evidence/test-runner.ts';
 import type { RevertResult } from '../findings/test-reports.ts';
@@ -34,6 +35,24 @@ export function byIdentity(cases: readonly CaseResult[]): Map<string, CaseResult
       return [`${key}\0${turn}`, one];
     }),
   );
+}
+
+/**
+ * A name that holds the time or a random value is new in each run. Where a file has as many tests as it had at the head,
+ * a pass under a new name counts for the vanished name in its place. A failure does not, since it may be another test's.
+ */
+export function withNamesOf(atHead: readonly CaseResult[], run: RunResult): RunResult {
+  const before = groupBy(atHead, ({ file }) => file);
+  const cases = [...groupBy(run.cases, ({ file }) => file)].flatMap(([file, now]) => {
+    const old = before.get(file) ?? [];
+    if (old.length !== now.length) return now;
+    const [oldNames, newNames] = [old, now].map((all) => new Set(all.map(({ name }) => name)));
+    return now.map((one, index) => {
+      const { name = one.name } = old[index] ?? {};
+      return one.status === 'passed' && !oldNames?.has(one.name) && !newNames?.has(name) ? { ...one, name } : one;
+    });
+  });
+  return { ...run, cases };
 }
 
 /** Says what another run means for each test that passed at the head. */

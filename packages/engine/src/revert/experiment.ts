@@ -4,7 +4,7 @@ import { excerptOf } from '../common/text.ts';
 import type { CaseResult, TestRunner, Variant } from '../evidence/test-runner.ts';
 import type { RevertTest } from '../findings/test-reports.ts';
 import { findBreakage } from './breakage.ts';
-import { type Absences, byIdentity, comparer, type RunComparison } from './compare.ts';
+import { type Absences, byIdentity, comparer, type RunComparison, withNamesOf } from './compare.ts';
 import type { Silence } from './gaps.ts';
 import { type TestPlace, testLocator } from './locate-test.ts';
 
@@ -81,7 +81,7 @@ export class Experiment {
   /** What a run of another version of the files means for each of the tests. */
   async compare(tests: Tests, variant: Variant, names: Absences['names'] = []): Promise<Comparisons> {
     if (tests.size === 0) return new Map();
-    const run = await this.runner.run(this.filesOf(tests), variant);
+    const run = withNamesOf([...this.atHead.values()], await this.runner.run(this.filesOf(tests), variant));
     const compare = comparer(run, { names, textOf: (file) => this.changed.textOf(file), isBase: variant.isBase });
     return new Map(Array.from(tests, ([identity, test]) => [identity, compare(identity, test)]));
   }

@@ -1,7 +1,7 @@
 // Decides what starts a test file, where, and with which flags.
 import type { ChangedFiles } from '../../analysis/changed-files.ts';
 import { asRecord } from '../../common/collections.ts';
-import { folderOf, relativePath } from '../../common/paths.ts';
+import { folderOf, nameOf, relativePath } from '../../common/paths.ts';
 import { OTHER_RUNNER_MODULES, TEST_RUNNERS, type TestRunnerRow } from '../../project/test-runners.ts';
 import { type ScriptLaunch, testCommandOf } from './scripts.ts';
 import { type Invocation, invocationIn } from './test-script.ts';
@@ -28,9 +28,10 @@ export function launchOf(file: string, changed: ChangedFiles, isFromRoot = false
 }
 
 /** For a runner that izri does not know. */
-export function scriptLaunchOf(file: string, { analysis }: ChangedFiles): ScriptLaunch | undefined {
+export function scriptLaunchOf(file: string, { analysis, imports }: ChangedFiles): ScriptLaunch | undefined {
+  const programs = imports.importsOf(file).packages.map(nameOf);
   for (const manifest of analysis.project.manifests.above(folderOf(file))) {
-    const command = testCommandOf(manifest);
+    const command = testCommandOf(manifest, programs);
     if (command) return command;
   }
   return undefined;

@@ -28,6 +28,7 @@ const CHECK_SCRIPT = /lint|format|fmt|prettier|type-?check|^(test|check)\W(types
 const CHECK_COMMAND =
   /^(npx |(pnpm|yarn)( exec)? )?(eslint|xo|standard|semistandard|prettier|biome|oxlint|oxfmt|jshint|tsd|tstyche|check-dts|attw|publint|knip|size-limit|echo|exit)( |$)|\b(tsc|tsgo|vue-tsc) .*--noEmit|^(npm|pnpm|yarn|bun) (i|ci|install|audit)( |$)/;
 const BUILD_SCRIPT = /^(pre|post)?(build|compile|bundle)\b/;
+const OTHER_TEST_SCRIPT = /^(unit|tests?\W(only|unit|node))$/;
 const SCRIPT_RUNNER = /^(run-[sp]|npm-run-all2?)$/;
 const OTHER_PACKAGES = /^(-[rwFC]|--(recursive|workspaces?|ws|filter|prefix|dir|cwd))$/;
 /** A threshold for the whole suite would fail one file's run. */
@@ -44,8 +45,15 @@ export function buildOf(manifest: Manifest): ScriptStep[] {
   return withHooks(manifest, 'build', new Set());
 }
 
-export function testCommandOf(manifest: Manifest): ScriptLaunch | undefined {
-  const steps = stepsOf(manifest, 'test', new Set());
+/** The `test` script's, unless only another script for tests starts one of the `programs` that the test imports. */
+export function testCommandOf(manifest: Manifest, programs: readonly string[]): ScriptLaunch | undefined {
+  const others = Object.keys(asRecord(manifest.json.scripts)).filter((name) => OTHER_TEST_SCRIPT.test(name));
+  const commands = ['test', ...others].map((name) => commandOf(manifest, name));
+  return commands.find((command) => programs.includes(command?.words[0] ?? '')) ?? commands[0];
+}
+
+function commandOf(manifest: Manifest, name: string): ScriptLaunch | undefined {
+  const steps = stepsOf(manifest, name, new Set());
   const { text = '', folder = '' } = steps.findLast((step) => !/^tsc\b/.test(step.text)) ?? {};
   const words = commandsIn(text)[0]?.words.map((word) => word.text) ?? [];
   const start = COVERAGE_TOOL.test(words[0] ?? '') ? words.findIndex((word, at) => at > 0 && !word.startsWith('-')) : 0;
