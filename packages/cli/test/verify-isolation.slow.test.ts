@@ -145,3 +145,19 @@ test('packages are kept between runs, and follow every install', async () => {
     added: { text: '2' },
   });
 });
+
+test('the packages of the last four checkouts are kept', async () => {
+  const cache = scratchFolder();
+  const stamps = ['a', 'b', 'c', 'd'].map((name) => `packages-v1/${name}/.izri-stamps.json`);
+  writeFiles(cache, Object.fromEntries(stamps.map((path) => [path, '{}'])));
+  const anHourAgo = new Date(Date.now() - 3_600_000);
+  fs.utimesSync(join(cache, 'packages-v1/b/.izri-stamps.json'), anHourAgo, anHourAgo);
+  const after = { 'a.test.js': `${HEAD}test('a', () => {});` };
+  const { repo, run } = changeOf({ '.gitignore': 'node_modules' }, after, { IZRI_CACHE_DIR: cache });
+  writeFiles(repo, packageOf('node_modules/kit', ''));
+  for (const turn of ['first', 'second']) {
+    await run('verify');
+    const kept = fs.readdirSync(join(cache, 'packages-v1')).map((name) => (name.length > 1 ? 'own' : name));
+    expect(kept.sort(), turn).toEqual(['a', 'c', 'd', 'own']);
+  }
+});

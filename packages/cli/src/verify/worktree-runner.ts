@@ -49,6 +49,7 @@ export function withWorktreeRunner<T>(
     for (const step of undo.splice(0).reverse()) step();
   };
   let workplace: Workplace | undefined;
+  let makingRoom: Promise<void> | undefined;
   const prepare = async (tests: readonly string[]): Promise<Workplace> => {
     const lease = takeLease(assessment.checkout.repository);
     undo.push(lease.release.bind(lease));
@@ -56,6 +57,8 @@ export function withWorktreeRunner<T>(
     undo.push(worktree.keepPackages.bind(worktree));
     // The first copy takes longest, and does not count against the time limit.
     await whileCopying(worktree.reset.bind(worktree));
+    // A later run tries again.
+    makingRoom = worktree.makeRoom().catch(() => undefined);
     const { env, withheld } = environmentForTests(process.env, {
       root: worktree.folder,
       allowed,
@@ -70,6 +73,7 @@ export function withWorktreeRunner<T>(
   const open = async (tests: readonly string[]): Promise<Workplace> => (workplace ??= await prepare(tests));
   return untilInterrupted(cleanUp, async () => {
     const result = await use(new WorktreeRunner(assessment, open, say));
+    await makingRoom;
     if (workplace) await thinOut(workplace.scratch);
     return result;
   });

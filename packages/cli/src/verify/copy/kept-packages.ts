@@ -1,7 +1,7 @@
 // Keeps a checkout's copied packages in the cache folder between runs. A run moves the copy out and back by renaming
 // it, so no two runs ever share one, and a run that is killed leaves none behind that is half written.
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { cacheFolder, digestOf } from '@izri/engine/verify';
 import { readJson } from '../runners/adapter.ts';
 import type { Mirror } from './mirror.ts';
@@ -30,7 +30,17 @@ export function takeKeptPackages(root: string, folder: string): Map<string, stri
   return new Map(Object.entries(readJson(join(folder, STAMPS)) ?? {}).map(([key, stamp]) => [key, String(stamp)]));
 }
 
-/** Keeps only undamaged packages, since other files may hold secrets. Old copies move beside `folder`, to go with it. */
+/** Makes room for the copy at `folder`. Old ones move beside it, so that they go with it should this be cut short. */
+export async function dropOldCopies(root: string, folder: string): Promise<void> {
+  const shelf = shelfFor(root);
+  const places = (shelf === undefined ? [] : oldCopiesOn(shelf)).flatMap((old, index) => {
+    const place = `${folder}-old-${index}`;
+    return moved(old, place) ? place : [];
+  });
+  await Promise.allSettled(places.map((place) => fs.promises.rm(place, { recursive: true, force: true })));
+}
+
+/** Keeps only undamaged packages, since other files may hold secrets. */
 export function keepPackages(root: string, folder: string, mirror: Mirror, isThorough: boolean): void {
   const kept = keptCopyOf(root);
   if (kept === undefined) return;
@@ -40,7 +50,6 @@ export function keepPackages(root: string, folder: string, mirror: Mirror, isTho
       fs.writeFileSync(join(folder, STAMPS), JSON.stringify(Object.fromEntries(mirror.stamps)));
       moved(folder, kept);
     }
-    oldCopiesOn(dirname(kept)).forEach((old, index) => moved(old, `${folder}-old-${index}`));
   } catch {
     // The next run copies the packages again.
   }
@@ -56,7 +65,7 @@ function oldCopiesOn(shelf: string): string[] {
     .readdirSync(shelf)
     .map((name) => ({ path: join(shelf, name), usedAt: statOf(join(shelf, name, STAMPS))?.mtimeMs ?? 0 }))
     .sort((a, b) => b.usedAt - a.usedAt)
-    .filter(({ usedAt }, index) => index >= MOST_COPIES || Date.now() - usedAt > MOST_IDLE_MS)
+    .filter(({ usedAt }, index) => index >= MOST_COPIES - 1 || Date.now() - usedAt > MOST_IDLE_MS)
     .map(({ path }) => path);
 }
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { type Assessment, folderOf, foldersUpFrom, type Variant } from '@izri/engine/verify';
-import { keepPackages, takeKeptPackages } from './kept-packages.ts';
+import { dropOldCopies, keepPackages, takeKeptPackages } from './kept-packages.ts';
 import { Layout } from './layout.ts';
 import { type Item, Mirror, type Spares } from './mirror.ts';
 import { Originals } from './originals.ts';
@@ -121,6 +121,11 @@ export class Worktree {
     const isOwn = isAbsolute(path) && (pathWithin(this.root, path) !== undefined || path.includes('node_modules'));
     return isOwn && this.originals.covers(resolve(path)) ? this.layout.copyOf(resolve(path)) : path;
   };
+
+  /** Takes a second or more, and so is best done while tests run. */
+  makeRoom(): Promise<void> {
+    return dropOldCopies(this.root, join(this.scratch, 'copy'));
+  }
 
   /** After this, the worktree cannot be used. */
   keepPackages(): void {
