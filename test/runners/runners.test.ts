@@ -4,6 +4,7 @@ import { MODULES } from './install.ts';
 import {
   expectEachResult,
   expectNoStaleInlining,
+  expectSupportBesideRejection,
   expectSupportFromStrayError,
   expectSupportFromThrow,
   expectTimeOutNamed,
@@ -20,6 +21,9 @@ test('a throw that ends tape is the failure of its test', () =>
 
 test('an error that no test catches under vitest is the failure of the test that was running', () =>
   expectSupportFromStrayError({ runner: 'vitest', modules: MODULES }));
+
+test('a failed assertion counts under AVA beside an unhandled rejection', () =>
+  expectSupportBesideRejection({ runner: 'ava', modules: MODULES }));
 
 test('a time-out under vitest is named as one', () => expectTimeOutNamed(MODULES));
 

@@ -168,6 +168,16 @@ export function expectTimeOutNamed(modules: string) {
   ]);
 }
 
+/** AVA counts a rejection that nothing handles as a further failure, of no test. */
+export function expectSupportBesideRejection(installation: Installation) {
+  const { source, testOf, verify } = projectOf(installation);
+  const wrong = testOf('tax', { weak: 'tax() > 0', strong: `tax() === 2 || !Promise.reject(new Error('aside'))` });
+  expect(verify({ 'src/tax.js': source('tax', 2), 'test/tax.test.js': wrong }, '--no-stubs').tests).toEqual([
+    'test/tax.test.js:4 inconclusive',
+    'test/tax.test.js:5 supports',
+  ]);
+}
+
 /** vitest passes every test of such a run, and exits with 1. */
 export function expectSupportFromStrayError(installation: Installation) {
   const { source, verify } = projectOf(installation);

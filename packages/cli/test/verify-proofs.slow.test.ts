@@ -379,6 +379,25 @@ test.for([
   expect(outcomesOf(await run('verify'))).toEqual([`a.js ${outcome}`]);
 });
 
+test("the build of a workspace that only the root depends on is lent, where an error's cause misses it", async () => {
+  const needing = `await import('../setup/lib/index.js').catch(() => {
+    console.error('Error: no worker\\nCaused by: Error: Failed to load url setup');
+    process.exit(1);
+  });\n`;
+  const { repo, run } = changeOf(
+    {
+      'package.json': JSON.stringify({ workspaces: ['*'], devDependencies: { setup: '*' } }),
+      '.gitignore': 'lib',
+      'setup/package.json': JSON.stringify({ name: 'setup' }),
+      'shop/package.json': JSON.stringify({ name: 'shop', type: 'module' }),
+      'shop/a.js': returning(1),
+    },
+    { 'shop/a.js': returning(2), 'shop/a.test.js': needing + testOf('a', 'value() === 2') },
+  );
+  writeFiles(repo, { 'setup/lib/index.js': '' });
+  expect(outcomesOf(await run('verify'))).toEqual(['shop/a.js proven']);
+});
+
 test('of a change of tests alone, those that pass with emptied functions are named', async () => {
   const { run } = changeOf({ 'a.js': returning(2) }, { 'a.test.js': testOf('a', 'value() === 2', 'value() !== 3') });
   expect((await run('verify')).findings).toMatchObject([

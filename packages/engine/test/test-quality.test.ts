@@ -88,6 +88,8 @@ test.for([
   ['tests/test_tax.py', '', 'test'],
   ['tests/lib/rules/a.js', `const ruleTester = make();\nruleTester.run('a', rule, { valid: ['export {}'] });`, 'test'],
   ['test/github.js', `require('tap').test('a', function (t) {\n  t.end();\n});`, 'test'],
+  ['test/fix.js', `for (const name of ['exports']) {\n  t.test(name, async (t) => {});\n}`, 'test'],
+  ['test/shared.js', `module.exports = (t) => {\n  t.test('a', async (t) => {});\n};`, 'support'],
   ['tests/lib/rules/b.js', `new RuleTester({\n  parser,\n}).run('b', rule, cases);`, 'test'],
   ['rules/c/__tests__/index.mjs', `testRule({\n  accept: [],\n});`, 'test'],
   ['tests/tester.js', `export function run(name, rule, cases) {\n  ruleTester.run(name, rule, cases);\n}`, 'support'],

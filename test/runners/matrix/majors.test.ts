@@ -7,6 +7,7 @@ import { NPM_ENV } from '../../support/programs.ts';
 import {
   expectEachResult,
   expectNoSupportFromDeath,
+  expectSupportBesideRejection,
   expectSupportFromStrayError,
   type Installation,
 } from '../scenarios.ts';
@@ -40,6 +41,7 @@ function install(spec: string) {
 function expectAll(installation: Installation) {
   expectEachResult(installation);
   expectNoSupportFromDeath(installation);
+  if (installation.runner === 'ava') expectSupportBesideRejection(installation);
   if (installation.runner === 'vitest') expectSupportFromStrayError(installation);
 }
 

@@ -25,7 +25,9 @@ function workspacesUnder(manifest: Manifest, assessment: Assessment, seen = new 
 export function untouchedWorkspacesOf(files: readonly string[], assessment: Assessment): string[] {
   const { touched, removed } = assessment.changed.change;
   const edited = [...touched.keys(), ...removed.keys()].map((file) => manifestsAbove(file, assessment)[0]);
-  return workspacesOf(files, assessment)
+  // The root's dependencies count too, since the runner's config may load one.
+  const above = unique(files.flatMap((file) => manifestsAbove(file, assessment)));
+  return unique(above.flatMap((manifest) => workspacesUnder(manifest, assessment)))
     .filter((member) => ![member, ...workspacesUnder(member, assessment)].some((one) => edited.includes(one)))
     .map(({ folder }) => folder);
 }

@@ -29,6 +29,8 @@ const RUNNER_OR_ASSERT = new RegExp(
 const ASSERTS_AT_ONCE =
   /^(?:await |void )?(?:t|tap|tape|assert|require\(['"](?:tape?|node:test)['"]\))(?:\.\w+)*\(|^\w+\.run\(\)/m;
 const TEST_CALL = /(?<![\w$.])(?:it|(?:Deno\.)?test|describe|suite|specify|context)(?:\.\w+)*\s*[(`]/;
+const SUBTEST_CALL = /\b(?:t|tap)\.test\(/;
+const EXPORTS = /^\s*export\b|\bmodule\.exports\b|(?<![\w.'"`])exports[.[]/m;
 /** Plug-ins of ESLint, stylelint, Babel and jscodeshift have their tests declared for them. */
 const DECLARES_FOR_IT =
   /^(?:await |new )?(?:\w*[tT]ester(?:\.run)?|test[A-Z]\w*|(?:run|define)\w*(?:Tests?|Suite|Cases))\((?!\))|[tT]ester\.run\(\s*['"`]/m;
@@ -76,7 +78,7 @@ export function mayHideTests(path: string): boolean {
 function declaresTests(text: string): boolean {
   return (
     new RegExp(`^(?:await |void )?${TEST_CALL.source}`, 'm').test(text) ||
-    (TEST_CALL.test(text) && !/\bexports?\b/.test(text)) ||
+    ((TEST_CALL.test(text) || SUBTEST_CALL.test(text)) && !EXPORTS.test(text)) ||
     (RUNNER_OR_ASSERT.test(text) && ASSERTS_AT_ONCE.test(text)) ||
     DECLARES_FOR_IT.test(text)
   );

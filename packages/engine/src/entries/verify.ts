@@ -35,7 +35,13 @@ export {
   type Variant,
 } from '../evidence/test-runner.ts';
 export type { Manifest } from '../project/manifests.ts';
-export { TEST_RUNNERS, type TestRunnerName, WATCHED_RUNNERS, type WatchedRunnerName } from '../project/test-runners.ts';
+export {
+  runnerConfiguredBy,
+  TEST_RUNNERS,
+  type TestRunnerName,
+  WATCHED_RUNNERS,
+  type WatchedRunnerName,
+} from '../project/test-runners.ts';
 export { printable } from '../report/formats/printable.ts';
 export { quoteForShell } from '../shell/quote.ts';
 export { verify } from '../verdict/verify.ts';

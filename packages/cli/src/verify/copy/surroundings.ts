@@ -7,6 +7,7 @@ import {
   launchOf,
   type Manifest,
   nameOf,
+  runnerConfiguredBy,
   unique,
 } from '@izri/engine/verify';
 
@@ -22,7 +23,7 @@ const IN_SETTINGS = new RegExp(PACKAGE_NAME, 'g');
 export interface Surroundings {
   /** Those above the tests, and above the files that they load. */
   readonly manifests: ReadonlySet<Manifest>;
-  /** The runners, and the packages that any test of the same workspaces imports, directly or through others. */
+  /** The runners, and the packages that their configs or any test of the same workspaces import, directly or through others. */
   readonly imported: readonly string[];
   readonly mayLoad: (packageName: string) => boolean;
   /** Whether all this holds for another test too. */
@@ -51,6 +52,7 @@ export function surroundingsOf(first: readonly string[], changed: ChangedFiles):
       (isSourceFile(file) || ownerFolders.has(folderOf(file))),
   );
   const byTests = loadedBy(tests, changed);
+  const ofRunners = configs.filter((file) => isSourceFile(file) && runnerConfiguredBy(nameOf(file)));
   const loaded = [...byTests, ...loadedBy(configs, changed)];
   // A test may also start a script, or load it by a computed name.
   const scripts = near.filter((file) => isSourceFile(file) && /^(source|support)$/.test(changed.roleOf(file)));
@@ -78,7 +80,7 @@ export function surroundingsOf(first: readonly string[], changed: ChangedFiles):
     manifests: new Set([...owners, ...loaded.flatMap(above)]),
     imported: unique([
       ...launches.flatMap((launch) => launch?.runner.packageName ?? []),
-      ...byTests.flatMap((file) => imports.importsOf(file).packages),
+      ...[...byTests, ...ofRunners].flatMap((file) => imports.importsOf(file).packages),
     ]),
     // An unknown runner may load anything, and a known one finds its own plug-ins.
     mayLoad: (name) =>

@@ -168,5 +168,7 @@ export function summaryOfOutput({ code, output }: Finished): string {
     .map((line) => line.trim())
     .filter(Boolean);
   const cause = lines.find((line) => /\w*Error(?: \[\w+\])?: |\berror TS\d/.test(line)) ?? lines.at(-1);
+  const deeper = lines.find((line) => line !== cause && line.startsWith('Caused by: '));
+  if (cause !== undefined && deeper !== undefined) return `${cause} ${deeper}`;
   return cause ?? (code === null ? 'it was killed' : `it exited with ${code} and wrote nothing`);
 }

@@ -37,7 +37,13 @@ export const runAva: Adapter = (batch, context) =>
       const [, plan] = events.find(([event]) => event === 'plan') ?? [];
       // The plan counts only real tests.
       const isBroken = asRecord(plan).end !== points.length || failed.some(({ name }) => OF_THE_FILE.test(name));
-      if (isBroken) return failureOf([file], failed[0] ? messageOf(failed[0]) : summaryOfOutput(finished));
+      if (isBroken) {
+        // An assertion has failed all the same, whatever else was thrown in the file.
+        const wrong = failed.filter(({ name, diag }) => asRecord(diag).assertion && !OF_THE_FILE.test(name));
+        const cause = failed.find((point) => !wrong.includes(point));
+        const broken = failureOf([file], cause ? messageOf(cause) : summaryOfOutput(finished));
+        return { ...broken, cases: wrong.map((point) => caseOf(file, point.name, [point])) };
+      }
       const cases = points.map((point) => caseOf(file, point.name, [point]));
       return settle({ files: [file] }, cases, new Map(), finished);
     },
