@@ -31,7 +31,16 @@ export function timeVerify(folder: string, { commits, rounds, plain, peer }: Ver
     env: { IZRI_CACHE_DIR: cache },
     finished: (stdout) => stdout.includes('"revert"'),
   };
-  const columns = ['Commit', 'Outcome', 'Files', 'Plain run', 'izri verify', 'Ratio', ...(peer ? ['Peer'] : [])];
+  const columns = [
+    'Commit',
+    'Outcome',
+    'Files',
+    'Plain run',
+    'izri verify',
+    'Ratio',
+    'Share of the allowance',
+    ...(peer ? ['Peer'] : []),
+  ];
   for (const cells of [columns, columns.map(() => '---')]) console.log(`| ${cells.join(' | ')} |`);
   try {
     for (const commit of commits) {
@@ -51,6 +60,7 @@ export function timeVerify(folder: string, { commits, rounds, plain, peer }: Ver
         timeOf(plains),
         timeOf(ours),
         (secondsOf(ours) / secondsOf(plains)).toFixed(1),
+        (secondsOf(ours) / allowanceFor(secondsOf(plains))).toFixed(2),
         ...(peer ? [timeOf([run(peer)])] : []),
       ];
       console.log(`| ${cells.join(' | ')} |`);
@@ -59,6 +69,11 @@ export function timeVerify(folder: string, { commits, rounds, plain, peer }: Ver
     git('checkout', '--quiet', '--force', start);
     fs.rmSync(cache, { recursive: true, force: true });
   }
+}
+
+/** The target: four times the plain run, or 3 s more than it. */
+function allowanceFor(plainSeconds: number): number {
+  return Math.max(4 * plainSeconds, plainSeconds + 3);
 }
 
 function inPackages(line: string, tests: readonly string[], root: string): Command {
