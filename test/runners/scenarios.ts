@@ -191,4 +191,8 @@ export function expectSupportFromStrayError(installation: Installation) {
     files: ['proven'],
     tests: ['test/tax.test.js:2 inconclusive', 'test/tax.test.js:3 supports'],
   });
+
+  const config = { 'vitest.config.js': 'export default { test: { dangerouslyIgnoreUnhandledErrors: true } };' };
+  const ignoring = projectOf(installation, config).verify({ 'src/tax.js': source('tax', 2), 'test/tax.test.js': test });
+  expect(ignoring.files).toEqual(['unproven']);
 }

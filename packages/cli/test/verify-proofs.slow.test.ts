@@ -279,7 +279,7 @@ test.for([
   const has = (path: string) => `fs.existsSync('node_modules' + '/' + atob('${btoa(path)}'))`;
   const needed = ['both', 'preloaded', 'typescript', 'of-the-base'].map(has);
   const others = ['rules', 'both/README.md', 'timer', '.pnpm/timer@1'].map((path) => `${has(path)} === ${needsAll}`);
-  const names = ['eslint', 'tool', 'timer', 'preloaded', 'typescript', 'of-the-base'];
+  const names = ['eslint', 'tool', 'timer', 'preloaded', 'typescript'];
   const { repo, run } = changeOf(
     {
       'package.json': JSON.stringify({

@@ -30,7 +30,7 @@ const ASSERTS_AT_ONCE =
   /^(?:await |void )?(?:t|tap|tape|assert|require\(['"](?:tape?|node:test)['"]\))(?:\.\w+)*\(|^\w+\.run\(\)/m;
 const TEST_CALL = /(?<![\w$.])(?:it|(?:Deno\.)?test|describe|suite|specify|context)(?:\.\w+)*\s*[(`]/;
 const SUBTEST_CALL = /\b(?:t|tap)\.test\(/;
-const EXPORTS = /^\s*export\b|\bmodule\.exports\b|(?<![\w.'"`])exports[.[]/m;
+const EXPORTS = /^[ \t]*export\b|\bmodule\.exports\b|(?<![\w.'"`])exports[.[]/m;
 /** Plug-ins of ESLint, stylelint, Babel and jscodeshift have their tests declared for them. */
 const DECLARES_FOR_IT =
   /^(?:await |new )?(?:\w*[tT]ester(?:\.run)?|test[A-Z]\w*|(?:run|define)\w*(?:Tests?|Suite|Cases))\((?!\))|[tT]ester\.run\(\s*['"`]/m;

@@ -23,7 +23,7 @@ const IN_SETTINGS = new RegExp(PACKAGE_NAME, 'g');
 export interface Surroundings {
   /** Those above the tests, and above the files that they load. */
   readonly manifests: ReadonlySet<Manifest>;
-  /** The runners, and the packages that their configs or any test of the same workspaces import, directly or through others. */
+  /** The runners, the packages that their configs or the tests of the same workspaces load, and those that reverted files name. */
   readonly imported: readonly string[];
   readonly mayLoad: (packageName: string) => boolean;
   /** Whether all this holds for another test too. */
@@ -67,7 +67,6 @@ export function surroundingsOf(first: readonly string[], changed: ChangedFiles):
   const names = new Set(
     [
       ...code.map((file) => changed.textOf(file).match(IN_SCRIPT)),
-      ...reverted.map((file) => change.baseTree().read(file)?.match(IN_SCRIPT)),
       ...configs.map((file) => changed.textOf(file).match(IN_SETTINGS)),
       JSON.stringify([
         fields,
@@ -75,12 +74,15 @@ export function surroundingsOf(first: readonly string[], changed: ChangedFiles):
       ]).match(IN_SETTINGS),
     ].flatMap((found) => found ?? []),
   );
+  // The head need not declare these any more, and no run at the head would show that one is missing.
+  const ofBase = reverted.flatMap((file) => change.baseTree().read(file)?.match(IN_SCRIPT) ?? []);
   const runners = unique(launches.map((launch) => launch?.runner.name));
   return {
     manifests: new Set([...owners, ...loaded.flatMap(above)]),
     imported: unique([
       ...launches.flatMap((launch) => launch?.runner.packageName ?? []),
       ...[...byTests, ...ofRunners].flatMap((file) => imports.importsOf(file).packages),
+      ...ofBase,
     ]),
     // An unknown runner may load anything, and a known one finds its own plug-ins.
     mayLoad: (name) =>

@@ -47,7 +47,7 @@ export const runVitest: Adapter = async (batch, context) => {
   const finished = await startRunner(['vitest', 'vitest'], ['run', ...files, ...batch.flags, ...flags], batch, context);
   // A test that vitest's dying worker never reached is "pending".
   const reported = readReport(report, batch, context, 'unfinished');
-  return settled(reported && withStrayErrors(reported, finished.output), batch, finished);
+  return settled(reported && withStrayErrors(reported, finished), batch, finished);
 };
 
 export const runJest: Adapter = async (batch, context) => {

@@ -1,6 +1,7 @@
 // vitest's JSON report leaves out an error that no test caught. Other runners fail the test during which it was thrown.
 import { stripVTControlCharacters } from 'node:util';
 import type { RunResult } from '@izri/engine/verify';
+import type { Finished } from '../processes.ts';
 
 const HEADING = /^⎯+ (?:Unhandled Rejection|Uncaught Exception) ⎯+$/m;
 const ORIGIN = /^This error originated in "(.+)" test file\./m;
@@ -12,7 +13,9 @@ const LATEST_TEST =
  * Reads them from what vitest printed. The file counts as broken too, since a late error may be laid at another test's
  * door in each run.
  */
-export function withStrayErrors({ cases, errors }: RunResult, output: string): RunResult {
+export function withStrayErrors({ cases, errors }: RunResult, { code, output }: Finished): RunResult {
+  // A config may have vitest ignore them, so they count only where nothing else explains the exit code.
+  if (code === 0 || errors.size > 0 || cases.some(({ status }) => status === 'failed')) return { cases, errors };
   const [, ...printed] = stripVTControlCharacters(output).split(HEADING);
   const failures = new Map(
     printed.flatMap((text) => {
@@ -26,6 +29,6 @@ export function withStrayErrors({ cases, errors }: RunResult, output: string): R
     cases: cases.map((one) =>
       failures.has(one) && one.status === 'passed' ? { ...one, status: 'failed', message: failures.get(one) } : one,
     ),
-    errors: new Map([...Array.from(failures, ([{ file = '' }, message]) => [file, message] as const), ...errors]),
+    errors: new Map(Array.from(failures, ([{ file = '' }, message]) => [file, message])),
   };
 }
