@@ -71,6 +71,22 @@ test('an old test that loads a file through a loader such as proxyquire can prov
 });
 
 test.for([
+  ['node --import ./test/setup.js --test', 'proven'],
+  ['node --test', 'untested'],
+])('under %s, a file that only a set-up file imports is %s', async ([script, outcome]) => {
+  const { run } = changeOf(
+    {
+      'package.json': JSON.stringify({ type: 'module', scripts: { test: script } }),
+      'a.js': returning(1),
+      'test/setup.js': `import { value } from '../a.js';\nglobalThis.value = value;`,
+      'test/a.test.js': `${HEAD}test('is two', () => assert.equal(globalThis.value?.() ?? 2, 2));`,
+    },
+    { 'a.js': returning(2) },
+  );
+  expect(outcomesOf(await run('verify'))).toEqual([`a.js ${outcome}`]);
+});
+
+test.for([
   [3, undefined],
   [4, 4],
 ])('of %i tests that are equally close, all or none run with a new one', async ([count = 0, notRun]) => {

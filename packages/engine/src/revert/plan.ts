@@ -1,8 +1,8 @@
 import type { ChangedFiles } from '../analysis/changed-files.ts';
-import { mayHideTests, roleOf } from '../analysis/file-roles.ts';
+import { isFixture, mayHideTests, roleOf } from '../analysis/file-roles.ts';
 import { allTests } from '../analysis/related-tests.ts';
 import { compareText, unique } from '../common/collections.ts';
-import { childPath, folderOf, isSourceFile, nameOf } from '../common/paths.ts';
+import { childPath, folderOf, isSourceFile, isWithin, nameOf } from '../common/paths.ts';
 import type { Variant } from '../evidence/test-runner.ts';
 import { goneImportsOf } from './gone-imports.ts';
 import { onlyFollowsMove } from './moved-imports.ts';
@@ -17,7 +17,7 @@ export interface RevertPlan {
   readonly importers: ReadonlyMap<string, readonly string[]>;
   /** The tests that the change edits, or whose helpers, fixtures or snapshots it edits. */
   readonly own: readonly string[];
-  /** The tests whose imports do not tell what they load, such as those that start a program. */
+  /** The tests whose imports do not tell what they load, such as those that start a program or have a set-up file. */
   readonly blind: readonly string[];
   /** For each source that an edited script among the tests loads, that script, if it shows no tests and no test imports it. */
   readonly unreadTests: ReadonlyMap<string, string>;
@@ -63,13 +63,17 @@ export function planRevert(changed: ChangedFiles): RevertPlan | string {
   const importing = new Set([...importers.values()].flat());
   const own = ownTests(changed);
   const startsProgram = (test: string): boolean => STARTS_PROGRAM.test(changed.textOf(test));
-  const homes = sources.filter((file) => !importers.get(file)?.length).map((file) => packageOf(file, changed));
+  const unimported = sources.filter((file) => !importers.get(file)?.length);
+  const homes = unimported.map((file) => packageOf(file, changed));
+  const setUp = setupsLoading(unimported, changed).map((file) => packageOf(file, changed));
   const blind = unique([
     ...own.filter((test) => !importing.has(test) || startsProgram(test)),
     ...tests.filter((test) => homes.includes(packageOf(test, changed)) && startsProgram(test)),
+    ...tests.filter((test) => setUp.some((folder) => isWithin(folder, test))),
   ]);
 
-  const nearness = (test: string): number => Math.min(...sources.map((source) => distanceOf(source, test)));
+  const nearness = (test: string): number =>
+    Math.min(...sources.map((source) => (stemOf(source) === stemOf(test) ? 0 : distanceOf(source, test))));
   const others = nearestFirst(new Set([...importing, ...blind]), nearness).filter((test) => !own.includes(test));
   const undoneScripts = hiddenProgramsAmong(sources, changed);
   const isReverted = (file: string): boolean =>
@@ -108,6 +112,17 @@ function ownTests(changed: ChangedFiles): string[] {
   // Every test may import an edited helper, and then it points at none of them.
   const isTelling = edited.length === 0 || leaning.length <= FIRST_WAVE;
   return unique([...edited, ...snapshotted, ...(isTelling ? leaning.slice(0, SECOND_WAVE) : [])]);
+}
+
+/** A runner loads a set-up file before every test, and with it what that imports. */
+function setupsLoading(sources: readonly string[], changed: ChangedFiles): string[] {
+  const isSetup = (file: string): boolean =>
+    /setup/i.test(nameOf(file)) &&
+    isSourceFile(file) &&
+    !isFixture(file) &&
+    /^(support|config)$/.test(changed.roleOf(file));
+  const setups = sources.length > 0 ? changed.tree.files().filter(isSetup) : [];
+  return unique([...changed.imports.importersOf(sources, setups).values()].flat());
 }
 
 function unreadTestsOf(
