@@ -42,14 +42,15 @@ export function byIdentity(cases: readonly CaseResult[]): Map<string, CaseResult
  * a pass under a new name counts for the vanished name in its place. A failure does not, since it may be another test's.
  */
 export function withNamesOf(atHead: readonly CaseResult[], run: RunResult): RunResult {
+  const namesOf = (tests: readonly CaseResult[]): Set<string> => new Set(tests.map(({ name }) => name));
   const before = groupBy(atHead, ({ file }) => file);
   const cases = [...groupBy(run.cases, ({ file }) => file)].flatMap(([file, now]) => {
     const old = before.get(file) ?? [];
     if (old.length !== now.length) return now;
-    const [oldNames, newNames] = [old, now].map((all) => new Set(all.map(({ name }) => name)));
+    const [oldNames, newNames] = [namesOf(old), namesOf(now)];
     return now.map((one, index) => {
       const { name = one.name } = old[index] ?? {};
-      return one.status === 'passed' && !oldNames?.has(one.name) && !newNames?.has(name) ? { ...one, name } : one;
+      return one.status === 'passed' && !oldNames.has(one.name) && !newNames.has(name) ? { ...one, name } : one;
     });
   });
   return { ...run, cases };

@@ -50,10 +50,8 @@ export function planRevert(changed: ChangedFiles): RevertPlan | string {
   const sources = candidates.filter((file) => changed.roleOf(file) === 'source' || distances.get(file)?.size).sort();
   if (sources.length === 0) return 'the change adds or edits no source';
 
-  const distanceOf = (source: string, test: string): number => {
-    const steps = distances.get(source)?.get(test) ?? Infinity;
-    return steps < Infinity && stemOf(source) === stemOf(test) ? 0 : steps;
-  };
+  const distanceOf = (source: string, test: string): number =>
+    stemOf(source) === stemOf(test) ? 0 : (distances.get(source)?.get(test) ?? Infinity);
   const importers = new Map(
     sources.map((source) => [
       source,
@@ -72,8 +70,7 @@ export function planRevert(changed: ChangedFiles): RevertPlan | string {
     ...tests.filter((test) => setUp.some((folder) => isWithin(folder, test))),
   ]);
 
-  const nearness = (test: string): number =>
-    Math.min(...sources.map((source) => (stemOf(source) === stemOf(test) ? 0 : distanceOf(source, test))));
+  const nearness = (test: string): number => Math.min(...sources.map((source) => distanceOf(source, test)));
   const others = nearestFirst(new Set([...importing, ...blind]), nearness).filter((test) => !own.includes(test));
   const undoneScripts = hiddenProgramsAmong(sources, changed);
   const isReverted = (file: string): boolean =>

@@ -60,6 +60,7 @@ function keptCopyOf(root: string): string | undefined {
   return shelf && join(shelf, digestOf(root).slice(0, 16));
 }
 
+/** The running checkout's own copy is off the shelf, and takes the last place. */
 function oldCopiesOn(shelf: string): string[] {
   return fs
     .readdirSync(shelf)

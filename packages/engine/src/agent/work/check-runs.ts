@@ -110,7 +110,7 @@ export function checkRunsOf(step: Step, later: () => readonly Step[]): CheckRun[
       (heard.length > 0 && !heard.includes(kind) ? 'another task failed before it started' : undefined) ??
       (hasFailed && isUnfinished(kind) && isBlamed ? BAD_EXIT : undefined) ??
       (isPending && !tally ? 'its result was never read' : undefined);
-    const isRedTwice =
+    const isConfirmedRed =
       red !== undefined && (hasFailed || verdicts.has(kind) || (kind === 'tests' && tally !== undefined));
     // Of a chain of commands, any may have given the exit code.
     const hasFailedAlone = failure === BAD_EXIT && endsWithIt && step.programs().length === 1;
@@ -122,7 +122,7 @@ export function checkRunsOf(step: Step, later: () => readonly Step[]): CheckRun[
       output,
       failure,
       isRed: red !== undefined,
-      isSurelyRed: isRedTwice || hasFailedAlone,
+      isSurelyRed: isConfirmedRed || hasFailedAlone,
       isPending: isPending && !tally && red === undefined,
       tally: kind === 'tests' ? tally : undefined,
       isPartial: own.length > 0 && own.every(selectsTests),
