@@ -215,3 +215,15 @@ test('an edit inside a statement is measured by that statement, and one to layou
     { file: 'c.py', bucket: 'covered' },
   ]);
 });
+
+test.for([
+  [`throw new Error('too low');`, `throw new Error('it is too low');`, []],
+  [`throw new Error('too low');`, `throw new RangeError('it is too low');`, ['change_uncovered']],
+  [`throw new Error('E_LOW');`, `throw new Error('E_HIGH');`, ['change_uncovered']],
+  [`return 'too low';`, `return 'it is too low';`, ['change_uncovered']],
+] as const)('a line that no test runs changes from %s to %s', async ([before, after, categories]) => {
+  const source = (line: string) => `export function check() {\n  ${line}\n}\n`;
+  const { upload, run } = changeOf({ 'a.js': source(before) }, { 'a.js': source(after) });
+  await upload(junit('a'), lcov('a.js', { 1: 1, 2: 0 }));
+  expect((await run('report')).categories.filter((name) => name === 'change_uncovered')).toEqual(categories);
+});
