@@ -61,9 +61,8 @@ export function planRevert(changed: ChangedFiles): RevertPlan | string {
   const importing = new Set([...importers.values()].flat());
   const own = ownTests(changed);
   const startsProgram = (test: string): boolean => STARTS_PROGRAM.test(changed.textOf(test));
-  const unimported = sources.filter((file) => !importers.get(file)?.length);
-  const homes = unimported.map((file) => packageOf(file, changed));
-  const setUp = setupsLoading(unimported, changed).map((file) => packageOf(file, changed));
+  const homes = sources.filter((file) => !importers.get(file)?.length).map((file) => packageOf(file, changed));
+  const setUp = setupsLoading(sources, changed).map((file) => packageOf(file, changed));
   const blind = unique([
     ...own.filter((test) => !importing.has(test) || startsProgram(test)),
     ...tests.filter((test) => homes.includes(packageOf(test, changed)) && startsProgram(test)),
@@ -118,7 +117,7 @@ function setupsLoading(sources: readonly string[], changed: ChangedFiles): strin
     isSourceFile(file) &&
     !isFixture(file) &&
     /^(support|config)$/.test(changed.roleOf(file));
-  const setups = sources.length > 0 ? changed.tree.files().filter(isSetup) : [];
+  const setups = changed.tree.files().filter(isSetup);
   return unique([...changed.imports.importersOf(sources, setups).values()].flat());
 }
 
