@@ -71,19 +71,22 @@ test.for([
   expect(outcomesOf(await run('verify'))).toEqual([`a.js ${outcome}`]);
 });
 
-test('a test that gets a file through a set-up file proves it, though only a weaker one imports it', async () => {
-  const { run } = changeOf(
-    {
-      'package.json': JSON.stringify({ type: 'module', scripts: { test: 'node --import ./test/setup.js --test' } }),
-      'a.js': returning(1),
-      'weak.test.js': testOf('a', 'value() > 0'),
-      'test/setup.js': `import { value } from '../a.js';\nglobalThis.value = value;`,
-      'test/strong.test.js': `${HEAD}test('is two', () => assert.equal(globalThis.value(), 2));`,
-    },
-    { 'a.js': returning(2) },
-  );
-  expect(outcomesOf(await run('verify'))).toEqual(['a.js proven']);
-});
+test.for(['setup', 'globals'])(
+  'a test that gets a file through %s.js proves it, though only a weaker one imports it',
+  async (name) => {
+    const { run } = changeOf(
+      {
+        'package.json': JSON.stringify({ type: 'module', scripts: { test: `node --import ./test/${name}.js --test` } }),
+        'a.js': returning(1),
+        'weak.test.js': testOf('a', 'value() > 0'),
+        [`test/${name}.js`]: `import { value } from '../a.js';\nglobalThis.value = value;`,
+        'test/strong.test.js': `${HEAD}test('is two', () => assert.equal(globalThis.value(), 2));`,
+      },
+      { 'a.js': returning(2) },
+    );
+    expect(outcomesOf(await run('verify'))).toEqual(['a.js proven']);
+  },
+);
 
 test.for([
   [3, undefined],

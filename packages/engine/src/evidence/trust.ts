@@ -139,25 +139,37 @@ function testSettingsIn(manifest: Record<string, unknown>): { scripts: [string, 
 }
 
 /** Whether a runner's config or a test script above a file names it as something to run first. */
-function isLoadedBeforeTests(file: string, { tree, analysis, roleOf }: ChangedFiles): boolean {
+function isLoadedBeforeTests(file: string, changed: ChangedFiles): boolean {
+  const isTest = changed.roleOf(file) === 'test';
   // A script or a config also names tests and their data in order to run them, which shapes no other test.
-  const mayBeRun = roleOf(file) === 'test' || isFixture(file);
-  const starters = mayBeRun ? '' : String.raw`|\b(?:node|tsx|bash|sh)`;
-  const loading = new RegExp(String.raw`(?:--(?:require|import|file)|-r${starters})[ =]+\S+`, 'g');
+  const counting = { started: !isTest && !isFixture(file), anyInConfig: !isTest };
+  return foldersUpFrom(folderOf(file)).some((folder) =>
+    loadedFirstIn(folder, changed, counting).includes(withoutScriptExtension(file)),
+  );
+}
+
+/**
+ * The paths, without extensions, that a folder's runner configs and test scripts load before the tests. `started` adds
+ * the programs that a script starts, and `anyInConfig` every path in a config that has keys of its own for such files.
+ */
+export function loadedFirstIn(
+  folder: string,
+  { tree, analysis }: ChangedFiles,
+  { started, anyInConfig }: { readonly started: boolean; readonly anyInConfig: boolean },
+): string[] {
   // The configs of a project that is itself a fixture load nothing into the repository's tests.
-  return foldersUpFrom(folderOf(file)).some((folder) => {
-    if (isFixture(`${folder}/`)) return false;
-    const { scripts, settings } = testSettingsIn(analysis.project.manifests.in(folder)?.json ?? {});
-    const configs = tree.list(folder).filter((name) => isRunnerConfig(name) || name.startsWith('vite.config.'));
-    const textOf = (name: string): string => tree.read(childPath(folder, name)) ?? '';
-    const texts = [
-      ...scripts.flatMap(([, command]) => command.match(loading) ?? []),
-      ...[JSON.stringify(settings, null, 1), ...configs.map(textOf)].flatMap((text) => text.match(SETUP_SETTING) ?? []),
-      ...configs.filter((name) => roleOf(file) !== 'test' && runnerConfiguredBy(name)?.configLoadsAnyPath).map(textOf),
-    ];
-    const paths = texts.flatMap((text) => text.replaceAll('<rootDir>', '.').match(/[\w./@-]+/g) ?? []);
-    return paths.some(
-      (path) => /[./]/.test(path) && withoutScriptExtension(joinPath(folder, path)) === withoutScriptExtension(file),
-    );
-  });
+  if (isFixture(`${folder}/`)) return [];
+  const starters = started ? String.raw`|\b(?:node|tsx|bash|sh)` : '';
+  const loading = new RegExp(String.raw`(?:--(?:require|import|file)|-r${starters})[ =]+\S+`, 'g');
+  const { scripts, settings } = testSettingsIn(analysis.project.manifests.in(folder)?.json ?? {});
+  const configs = tree.list(folder).filter((name) => isRunnerConfig(name) || name.startsWith('vite.config.'));
+  const textOf = (name: string): string => tree.read(childPath(folder, name)) ?? '';
+  const texts = [
+    ...scripts.flatMap(([, command]) => command.match(loading) ?? []),
+    ...[JSON.stringify(settings, null, 1), ...configs.map(textOf)].flatMap((text) => text.match(SETUP_SETTING) ?? []),
+    ...configs.filter((name) => anyInConfig && runnerConfiguredBy(name)?.configLoadsAnyPath).map(textOf),
+  ];
+  return texts
+    .flatMap((text) => text.replaceAll('<rootDir>', '.').match(/[\w./@-]+/g) ?? [])
+    .flatMap((path) => (/[./]/.test(path) ? withoutScriptExtension(joinPath(folder, path)) : []));
 }

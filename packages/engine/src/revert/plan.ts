@@ -2,8 +2,17 @@ import type { ChangedFiles } from '../analysis/changed-files.ts';
 import { isFixture, mayHideTests, roleOf } from '../analysis/file-roles.ts';
 import { allTests } from '../analysis/related-tests.ts';
 import { compareText, unique } from '../common/collections.ts';
-import { childPath, folderOf, isSourceFile, isWithin, nameOf } from '../common/paths.ts';
+import {
+  childPath,
+  folderOf,
+  foldersUpFrom,
+  isSourceFile,
+  isWithin,
+  nameOf,
+  withoutScriptExtension,
+} from '../common/paths.ts';
 import type { Variant } from '../evidence/test-runner.ts';
+import { loadedFirstIn } from '../evidence/trust.ts';
 import { goneImportsOf } from './gone-imports.ts';
 import { onlyFollowsMove } from './moved-imports.ts';
 
@@ -62,7 +71,7 @@ export function planRevert(changed: ChangedFiles): RevertPlan | string {
   const own = ownTests(changed);
   const startsProgram = (test: string): boolean => STARTS_PROGRAM.test(changed.textOf(test));
   const homes = sources.filter((file) => !importers.get(file)?.length).map((file) => packageOf(file, changed));
-  const setUp = setupsLoading(sources, changed).map((file) => packageOf(file, changed));
+  const setUp = setupsLoading(sources, tests, changed).map((file) => packageOf(file, changed));
   const blind = unique([
     ...own.filter((test) => !importing.has(test) || startsProgram(test)),
     ...tests.filter((test) => homes.includes(packageOf(test, changed)) && startsProgram(test)),
@@ -110,14 +119,17 @@ function ownTests(changed: ChangedFiles): string[] {
   return unique([...edited, ...snapshotted, ...(isTelling ? leaning.slice(0, SECOND_WAVE) : [])]);
 }
 
-/** A runner loads a set-up file before every test, and with it what that imports. */
-function setupsLoading(sources: readonly string[], changed: ChangedFiles): string[] {
+/** A runner loads a set-up file before every test, and with it what that imports. A preset may find one by its name. */
+function setupsLoading(sources: readonly string[], tests: readonly string[], changed: ChangedFiles): string[] {
+  const folders = unique(unique(tests.map(folderOf)).flatMap((folder) => foldersUpFrom(folder)));
+  const named = new Set(
+    folders.flatMap((folder) => loadedFirstIn(folder, changed, { started: false, anyInConfig: true })),
+  );
   const isSetup = (file: string): boolean =>
-    /setup/i.test(nameOf(file)) &&
-    isSourceFile(file) &&
-    !isFixture(file) &&
-    /^(support|config)$/.test(changed.roleOf(file));
-  const setups = changed.tree.files().filter(isSetup);
+    named.has(withoutScriptExtension(file))
+      ? changed.roleOf(file) !== 'test'
+      : /setup/i.test(nameOf(file)) && !isFixture(file) && /^(support|config)$/.test(changed.roleOf(file));
+  const setups = changed.tree.files().filter((file) => isSourceFile(file) && isSetup(file));
   return unique([...changed.imports.importersOf(sources, setups).values()].flat());
 }
 
